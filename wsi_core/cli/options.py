@@ -1,0 +1,40 @@
+"""Options that several commands share."""
+
+import argparse
+
+
+def positive(value: str) -> int:
+    if not value.isdecimal() or int(value) < 1:
+        raise argparse.ArgumentTypeError(f"{value!r} is not a whole number of 1 or more")
+    return int(value)
+
+
+def word_list(value: str) -> list[str]:
+    return [word.strip() for word in value.split(",") if word.strip()]
+
+
+def add_model(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--model", metavar="DIR", help="a model's folder or name (default: the bundled english)"
+    )
+
+
+def add_cut(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "-k",
+        type=positive,
+        metavar="N",
+        help="number of senses (default: the kept cut, or else the suggested one)",
+    )
+
+
+def add_encoder(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--encoder",
+        metavar="NAME",
+        help="refine with a language model: default, a Hugging Face name or a folder",
+    )
+
+
+def add_json(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print JSON")
