@@ -31,7 +31,7 @@ def _lines(path: Path) -> list[str]:
 
 def _rows(path: Path, *, quoted: bool) -> Iterator[dict[str, str]]:
     with path.open(encoding="utf-8-sig", newline="") as file:
-        quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
+        quoting: Literal[0, 3] = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
         yield from csv.DictReader(file, delimiter="\t", quoting=quoting, restval="")
 
 

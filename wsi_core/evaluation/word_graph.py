@@ -1,0 +1,48 @@
+"""Our reimplementation of the word graph baseline (SenseGram; Pelevina et al. 2016)."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from wsi_core.paper.sense_vectors import SenseVectors, unit
+
+NEIGHBOURS = 200
+SMALLEST_SENSE = 5
+_BLOCK = 512
+
+
+def _nearest(vectors: np.ndarray, words: np.ndarray, n: int) -> dict[int, np.ndarray]:
+    nearest = {}
+    for block in np.array_split(words, len(words) // _BLOCK + 1):
+        cosines = vectors[block] @ vectors.T
+        for word, row in zip(block.tolist(), cosines, strict=True):
+            row[word] = -np.inf
+            nearest[word] = np.argpartition(row, -n)[-n:].astype(np.int32)
+    return nearest
+
+
+def word_graph_senses(
+    vectors: np.ndarray, words: Iterable[int], *, neighbours: int = NEIGHBOURS, seed: int = 0
+) -> SenseVectors:
+    """Cluster each word's nearest words, linked where one is also among another's nearest.
+
+    A sense is the mean of a cluster, weighted by similarity to the word.
+    """
+    import networkx as nx
+    from chinese_whispers import aggregate_clusters, chinese_whispers
+
+    directions, n = unit(vectors), min(neighbours, len(vectors) - 1)
+    egos = _nearest(directions, np.fromiter(words, np.int64), n)
+    nearest = _nearest(directions, np.unique(list(egos.values())), n)
+    senses = {}
+    for word, nodes in egos.items():
+        linked = np.array([np.isin(nodes, nearest[node]) for node in nodes.tolist()])
+        cosines = directions[nodes] @ directions[nodes].T
+        graph = nx.from_numpy_array(np.triu(cosines * (linked | linked.T)))
+        clusters = aggregate_clusters(chinese_whispers(graph, seed=seed)).values()
+        members = [nodes[sorted(cluster)] for cluster in clusters if len(cluster) >= SMALLEST_SENSE]
+        if members and directions[word].any():
+            senses[word] = np.array(
+                [np.average(vectors[m], 0, abs(directions[m] @ directions[word])) for m in members]
+            )
+    return SenseVectors.splitting(vectors, senses)

@@ -1,0 +1,1 @@
+"""The stages that only the paper's pipeline has: skip-gram vectors and their EM refinement."""
