@@ -1,0 +1,54 @@
+"""Read any source as a stream of documents."""
+
+from collections.abc import Callable, Iterator, Mapping
+from importlib import import_module
+
+from wsi_core.errors import UnreadableFile
+from wsi_core.reading.columns import TextColumnNeeded
+from wsi_core.reading.documents import Document
+from wsi_core.reading.kinds import kind_of
+from wsi_core.reading.records import as_documents
+from wsi_core.reading.sources import Source
+from wsi_core.reading.streams import Stream, opened
+from wsi_core.reading.tables import read_records
+
+__all__ = ["TextColumnNeeded", "read_source"]
+
+Reader = Callable[[Stream, Mapping[str, str]], Iterator[Document]]
+
+# The module that has `read_KIND`. It is imported, with its library, when such a file is met.
+_MODULES = {
+    "plain": "plain",
+    "conllu": "annotated",
+    "vertical": "annotated",
+    "html": "web",
+    "xml": "markup",
+    "docx": "office",
+    "pdf": "office",
+    "mediawiki": "mediawiki",
+    "extracted": "mediawiki",
+    "senseval": "senseval",
+}
+
+
+def read_source(source: Source, *, text_column: str | None = None) -> Iterator[Document]:
+    """Yield the documents of `source` that have text.
+
+    Raises UnreadableFile, perhaps after some documents: those are then not to be trusted. Raises
+    TextColumnNeeded if the source is a table and its text column is not obvious.
+    """
+    with opened(source) as stream:
+        kind = kind_of(stream)
+        if kind in _MODULES:
+            module = import_module(f"wsi_core.reading.{_MODULES[kind]}")
+            reader: Reader = getattr(module, f"read_{kind}")
+            documents = reader(stream, source.meta)
+        else:
+            documents = as_documents(read_records(stream, kind), source.meta, text_column)
+        is_empty = True
+        for document in documents:
+            if document.text:
+                is_empty = False
+                yield document
+        if is_empty:
+            raise UnreadableFile("there is no text in it. Leave it out, or save it again.")

@@ -1,0 +1,198 @@
+"""JSON and Parquet as flat records of strings, and records of any table as documents."""
+
+import datetime
+import json
+import re
+from collections.abc import Iterator, Mapping
+from itertools import chain, islice
+from typing import IO, Any, TypeAlias
+
+import orjson
+
+from wsi_core.errors import UnreadableFile
+from wsi_core.reading import limits
+from wsi_core.reading.columns import DATE, TITLE, choose_text_column, find_column
+from wsi_core.reading.documents import Document
+from wsi_core.reading.plain import pieces
+from wsi_core.reading.streams import Stream, bounded_lines, damaged
+
+Record: TypeAlias = dict[str, str]
+
+_SAMPLE = 100
+_YEAR = re.compile(r"(?<!\d)(1\d{3}|20\d\d)(?:[01]\d[0-3]\d)?(?!\d)")
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+def as_documents(
+    records: Iterator[Record], meta: Mapping[str, str], text_column: str | None
+) -> Iterator[Document]:
+    """One document for each record that has text. Its other cells become metadata."""
+    sample = _sample(records)
+    if not sample:
+        return
+    column = choose_text_column(sample, text_column)
+    others = {name: None for record in sample for name in record if name != column}
+    title, date = find_title(others), find_date(others)
+    for record in chain(sample, records):
+        text = record.pop(column, None)
+        if text is None:  # a record of JSON need not spell its keys as the first ones did
+            text = record.pop(find_column(record, [column.casefold()]) or "", "")
+        if not text or text.isspace():
+            continue
+        if "\r" in text:
+            text = text.replace("\r\n", "\n").replace("\r", "\n")
+        described = describe(meta, record, title, date)
+        if len(text) <= limits.PIECE:
+            yield Document(text, described)
+        else:
+            for number, piece in enumerate(pieces([text])):
+                yield Document(piece, described, continues=number > 0)
+
+
+def _sample(records: Iterator[Record]) -> list[Record]:
+    sample, size = [], 0
+    for record in islice(filter(None, records), _SAMPLE):
+        sample.append(record)
+        size += sum(map(len, record.values()))
+        if size > limits.PIECE:
+            break
+    return sample
+
+
+def find_title(names: Mapping[str, Any]) -> str | None:
+    return _find_nested(names, TITLE)
+
+
+def find_date(names: Mapping[str, Any]) -> str | None:
+    return _find_nested(names, DATE)
+
+
+def _find_nested(names: Mapping[str, Any], wanted: list[str]) -> str | None:
+    by_last_part = {name.rpartition(".")[2]: name for name in reversed(list(names))}
+    return find_column(names, wanted) or by_last_part.get(find_column(by_last_part, wanted) or "")
+
+
+def describe(
+    meta: Mapping[str, str], fields: Record, title: str | None, date: str | None
+) -> Record:
+    """A file's metadata and one document's own, with "title" and "year" under those names."""
+    described = {**meta, **fields}
+    if "" in fields.values():
+        described = {**meta, **{name: value for name, value in fields.items() if value}}
+    if "file" in fields:
+        described["file"] = meta["file"]
+        if fields["file"]:
+            described["original file"] = fields["file"]
+    if title and fields.get(title):
+        described["title"] = fields[title]
+    if date and (year := _YEAR.search(fields.get(date, ""))):
+        described["year"] = year[1]
+    return described
+
+
+def as_cell(value: Any) -> str:
+    """A value as a spreadsheet would show it."""
+    if isinstance(value, str):
+        return value
+    if value is None or value != value:  # NaN is how pandas writes a missing value
+        return ""
+    if isinstance(value, bool):
+        return "true" if value else "false"
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    if isinstance(value, list | tuple):
+        cells = [cell for cell in map(as_cell, value) if cell]
+        return ("\n" if any(cell.count(" ") > 3 for cell in cells) else ", ").join(cells)
+    if isinstance(value, dict):
+        return as_cell(list(value.values()))
+    if isinstance(value, bytes):
+        return value.decode(errors="replace")
+    if isinstance(value, datetime.datetime):
+        return str(value).removesuffix(" 00:00:00")
+    return str(value)
+
+
+def _flat(fields: dict[str, Any]) -> Record:
+    """Turn `fields` itself into strings, with nested names joined by dots."""
+    nested = []
+    for name, value in fields.items():
+        if type(value) is int:
+            fields[name] = str(value)
+        elif type(value) is dict:
+            nested.append(name)
+        elif type(value) is not str:
+            fields[name] = as_cell(value)
+    for name in nested:
+        fields.update({f"{name}.{key}": cell for key, cell in _flat(fields.pop(name)).items()})
+    return fields
+
+
+def read_json(stream: Stream) -> Iterator[Record]:
+    """JSON Lines as a stream, or one JSON value that holds a list of records."""
+    try:
+        for value in _json_values(stream):
+            yield _flat(value if type(value) is dict else {"text": value})
+    except RecursionError:
+        raise UnreadableFile("its JSON is nested too deeply. Flatten the records.") from None
+
+
+def _json_values(stream: Stream) -> Iterator[Any]:
+    opening = stream.opening(limits.MEGABYTE).lstrip()
+    if re.match(r"\[|\{[ \t]*[\r\n]", opening) or not re.search(r'[}"]\s*[\r\n]\s*[{"]', opening):
+        if stream.is_short or opening.startswith("[") or stream.suffix == ".json":
+            yield from _whole_json(stream.whole().decode(stream.encoding))
+            return
+    is_utf8 = stream.encoding == "utf-8" and "\n" in opening
+    file: IO[Any] = stream if is_utf8 else stream.text()
+    for number, line in enumerate(bounded_lines(file), start=1):
+        try:
+            yield orjson.loads(line)
+        except orjson.JSONDecodeError:
+            text = line.decode() if is_utf8 else line
+            yield from _lenient_values(text.lstrip("\ufeff"), number)
+
+
+def _whole_json(text: str) -> Iterator[Any]:
+    try:
+        values = [orjson.loads(text)]
+    except orjson.JSONDecodeError:
+        values = list(_lenient_values(text, 1))
+    if len(values) == 1 and isinstance(values[0], dict) and "text" not in values[0]:
+        members = list(values[0].values())  # as in {"count": 2, "articles": [{...}, {...}]}
+        lists = [m for m in members if isinstance(m, list) and m and isinstance(m[0], dict)]
+        if lists and not any(isinstance(m, str) and m.count(" ") > 20 for m in members):
+            values = [max(lists, key=len)]
+    for value in values:
+        yield from value if isinstance(value, list) else [value]
+
+
+def _lenient_values(text: str, first_line: int) -> Iterator[Any]:
+    """What Python writes and orjson refuses: NaN, half an emoji, one value after another."""
+    decoder = json.JSONDecoder(strict=False)
+    place = 0
+    while start := re.compile(r"[^\s,]").search(text, place):
+        try:
+            value, place = decoder.raw_decode(text, start.start())
+        except ValueError as error:
+            line = first_line + text.rstrip().count("\n", 0, getattr(error, "pos", 0))
+            raise UnreadableFile(
+                f"line {line} is not valid JSON, so the file may be cut short. "
+                "Mend or remove that line, or copy the file again."
+            ) from error
+        yield json.loads(_SURROGATE.sub("\ufffd", json.dumps(value, ensure_ascii=False)))
+
+
+def read_parquet(stream: Stream) -> Iterator[Record]:
+    import pyarrow
+    from pyarrow.parquet import ParquetFile
+
+    try:
+        with stream.random_access() as file:
+            table = ParquetFile(file, buffer_size=limits.MEGABYTE, pre_buffer=False)
+            stored, unpacked = file.seek(0, 2), 0
+            for batch in table.iter_batches(batch_size=256, use_threads=False):
+                unpacked += batch.nbytes
+                limits.check_unpacked(unpacked, stored)
+                yield from map(_flat, batch.to_pylist())
+    except pyarrow.ArrowException as error:
+        raise damaged() from error
