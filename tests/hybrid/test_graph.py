@@ -49,6 +49,10 @@ def test_update_equals_networkx_on_degenerate_graphs(make, linked):
     assert_update_is_exact(make(5), linked)
 
 
+def test_update_equals_networkx_on_a_large_sparse_graph():
+    assert_update_is_exact(nx.watts_strogatz_graph(500, 4, 0.2, seed=0), [0, 1, 2, 70])
+
+
 def test_dense_class_neither_overflows_nor_cancels():
     n, s = 1600, 1599
     graph = ClassGraph.of(sparse.csr_array(~np.eye(n, dtype=bool)))

@@ -6,6 +6,7 @@ from typing import Any, Literal, Self, get_args
 
 import numpy as np
 from scipy import sparse
+from sklearn import config_context
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
 from sklearn.utils import Tags, get_tags
 from sklearn.utils.multiclass import check_classification_targets
@@ -102,7 +103,8 @@ class HybridClassifier(ClassifierMixin, BaseEstimator):
         return self.classes_[winners]
 
     def _terms(self, X: Any, low_level: Any, network: Network) -> Memberships:
-        low = low_level.predict_proba(X)
+        with config_context(working_memory=32):  # kNN would take a gigabyte at a time
+            low = low_level.predict_proba(X)
         return network.memberships(_points(X), low, self.alpha, self.unlinked)
 
     def _new_low_level(self, rows: int) -> Any:

@@ -8,8 +8,6 @@ from scipy.sparse.csgraph import connected_components
 
 from wsi_core.hybrid.distances import Points, distance_blocks, row_blocks, within
 
-_BLAS_ADVANTAGE = 100  # dense multiplications that take as long as one sparse one
-
 
 def link_class(points: Points, nearest: np.ndarray, radius: float) -> sparse.csr_array:
     """Link by radius where the class is dense and to the `nearest` elsewhere, in one component."""
@@ -51,17 +49,19 @@ class ClassGraph:
     degrees: np.ndarray
     triangles: np.ndarray
     neighbour_degrees: np.ndarray  # summed over each vertex's neighbours
+    bits: np.ndarray | None  # the adjacency again, where bit sets are shorter than lists
 
     @classmethod
     def of(cls, adjacency: sparse.csr_array) -> "ClassGraph":
         n = adjacency.shape[0]
         degrees = np.diff(adjacency.indptr).astype(np.int64)
+        bits = _bit_rows(adjacency) if (degrees**2).sum() * 64 > n * degrees.sum() else None
         triangles, neighbour_degrees = np.empty(n), np.empty(n, np.int64)
         for rows in row_blocks(n, n):
             links = adjacency[rows]
-            triangles[rows] = _shared_neighbours(links, adjacency) @ np.ones(n) / 2
+            triangles[rows] = _shared_neighbours(links, adjacency, bits) @ np.ones(n) / 2
             neighbour_degrees[rows] = links @ degrees
-        return cls(adjacency, degrees, triangles, neighbour_degrees)
+        return cls(adjacency, degrees, triangles, neighbour_degrees, bits)
 
     @property
     def measures(self) -> np.ndarray:
@@ -83,7 +83,7 @@ class ClassGraph:
         """
         d, t, n = self.degrees, self.triangles, len(self.degrees)
         s = np.diff(links.indptr).astype(np.int64)
-        shared = _shared_neighbours(links, self.adjacency)
+        shared = _shared_neighbours(links, self.adjacency, self.bits)
         closed = (shared @ np.ones(n)).astype(np.int64) // 2  # triangles at the new vertex
 
         edges = d.sum() // 2 + s
@@ -105,15 +105,24 @@ class ClassGraph:
         return np.column_stack([assortativity, clustering / (n + 1), 2 * edges / (n + 1)])
 
 
-def _shared_neighbours(links: sparse.csr_array, adjacency: sparse.csr_array) -> Points:
+def _shared_neighbours(
+    links: sparse.csr_array, adjacency: sparse.csr_array, bits: np.ndarray | None
+) -> sparse.csr_array:
     """For each link to a vertex, how many of that vertex's neighbours the same row links to."""
-    rows, n = links.shape
-    sparse_work = np.diff(adjacency.indptr)[links.indices].sum(dtype=np.int64)
-    if sparse_work * _BLAS_ADVANTAGE <= (rows + _BLAS_ADVANTAGE) * n * n:
+    if bits is None:
         return (links.astype(np.int32) @ adjacency).multiply(links)
-    dense = links.toarray().astype(np.float32)  # exact for counts below 2²⁴
-    parts = [dense @ adjacency[part].toarray().astype(np.float32).T for part in row_blocks(n, n)]
-    return np.hstack(parts) * dense
+    own, rows = _bit_rows(links), np.repeat(np.arange(links.shape[0]), np.diff(links.indptr))
+    counts = np.zeros(links.nnz, np.int32)
+    for theirs, ours in zip(bits, own, strict=True):
+        counts += np.bitwise_count(theirs.take(links.indices) & ours.take(rows))
+    return sparse.csr_array((counts, links.indices, links.indptr), shape=links.shape)
+
+
+def _bit_rows(matrix: sparse.csr_array) -> np.ndarray:
+    """Each row as a set of bits: (columns / 64, rows)."""
+    blocks = [np.packbits(matrix[rows].toarray(), axis=1) for rows in row_blocks(*matrix.shape)]
+    packed = np.vstack(blocks)
+    return np.pad(packed, [(0, 0), (0, -packed.shape[1] % 8)]).view(np.uint64).T.copy()
 
 
 def _clustering(triangles: np.ndarray, degrees: np.ndarray) -> np.ndarray:

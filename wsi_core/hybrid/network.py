@@ -58,9 +58,10 @@ class Network:
             start, before = 0, graph.measures
             for block in within(X, own, self.radius):
                 counts = np.diff(block.indptr)
-                linked = np.flatnonzero(counts)
-                links[start + linked, index] = counts[linked]
-                changes[start + linked, index] = np.abs(graph.measures_with(block[linked]) - before)
+                if len(linked := np.flatnonzero(counts)):
+                    after = graph.measures_with(block[linked])
+                    links[start + linked, index] = counts[linked]
+                    changes[start + linked, index] = abs(after - before)
                 start += len(counts)
         changes[changes < _NO_CHANGE] = 0
         return changes, links
