@@ -6,13 +6,27 @@ from collections.abc import Iterable, Mapping, Sequence
 from wsi_core.errors import WsiError
 
 # In each list an earlier name wins over a later one. Names are compared as `plain_name` has them.
-TEXT = ["text", "fulltext", "body", "content", "contents", "context", "sentence", "article", "document", "texto", "texte", "testo", "tekst", "текст", "文本", "paragraph", "passage", "transcript", "speech", "review", "comment", "message", "tweet", "abstract"]
-CONTEXT = ["context", "sentence", "text", "example", "usage", "concordance", "line", "snippet", "passage", "tokens", "contexts", "sentences", "examples", "content"]
-WORD = ["word", "lemma", "target", "targetword", "headword", "keyword", "term", "lexeme", "node", "words"]
-POSITIONS = ["positions", "position", "indexestargettoken", "targetposition", "targetpositions", "span", "offsets", "offset"]
-LABEL = ["goldsenseid", "goldsenseids", "label", "sense", "senseid", "goldsense", "goldlabel", "gold", "senselabel", "meaning", "class", "labels", "senses", "cluster", "category"]
-TITLE = ["title", "headline", "heading", "titel", "titre", "título"]
-DATE = ["year", "date", "published", "publicationyear", "publicationdate", "pubyear", "pubdate", "datepublished", "publishedat", "created", "createdat", "datetime", "timestamp", "jahr", "datum", "año", "fecha", "année"]
+TEXT = (
+    "text fulltext body content contents context sentence article document texto texte testo "
+    "tekst текст 文本 paragraph passage transcript speech review comment message tweet abstract"
+).split()
+CONTEXT = (
+    "context sentence text example usage concordance line snippet passage tokens contexts "
+    "sentences examples content"
+).split()
+WORD = ("word lemma target targetword headword keyword term lexeme node words").split()
+POSITIONS = (
+    "positions position indexestargettoken targetposition targetpositions span offsets offset"
+).split()
+LABEL = (
+    "goldsenseid goldsenseids label sense senseid goldsense goldlabel gold senselabel meaning "
+    "class labels senses cluster category"
+).split()
+TITLE = ("title headline heading titel titre título").split()
+DATE = (
+    "year date published publicationyear publicationdate pubyear pubdate datepublished "
+    "publishedat created createdat datetime timestamp jahr datum año fecha année"
+).split()
 _KNOWN = {*TEXT, *CONTEXT, *WORD, *POSITIONS, *LABEL, *TITLE, *DATE, "id", "contextid", "author"}
 _DECORATION = re.compile(r"[\W_]+")
 

@@ -4,9 +4,11 @@ from collections.abc import Callable, Iterator, Mapping
 from importlib import import_module
 
 from wsi_core.errors import UnreadableFile
+from wsi_core.reading import limits
 from wsi_core.reading.columns import TextColumnNeeded
 from wsi_core.reading.documents import Document
 from wsi_core.reading.kinds import kind_of
+from wsi_core.reading.plain import pieces
 from wsi_core.reading.records import as_documents
 from wsi_core.reading.sources import Source
 from wsi_core.reading.streams import Stream, opened
@@ -22,7 +24,7 @@ _MODULES = {
     "conllu": "annotated",
     "vertical": "annotated",
     "html": "web",
-    "xml": "markup",
+    "xml": "tei",
     "docx": "office",
     "pdf": "office",
     "mediawiki": "mediawiki",
@@ -47,8 +49,11 @@ def read_source(source: Source, *, text_column: str | None = None) -> Iterator[D
             documents = as_documents(read_records(stream, kind), source.meta, text_column)
         is_empty = True
         for document in documents:
-            if document.text:
-                is_empty = False
+            is_empty = is_empty and not document.text
+            if len(document.text) > limits.PIECE and not document.annotation:
+                for number, piece in enumerate(pieces([document.text])):
+                    yield Document(piece, document.meta, None, document.continues or number > 0)
+            elif document.text:
                 yield document
         if is_empty:
             raise UnreadableFile("there is no text in it. Leave it out, or save it again.")

@@ -16,9 +16,9 @@ _SUFFIXES = {
 }
 _BY_SUFFIX = {suffix: kind for kind, names in _SUFFIXES.items() for suffix in names.split()}
 _WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
-_OTHER_DOCUMENTS = [".doc", ".rtf", ".odt", ".pages", ".epub", ".ppt", ".pptx", ".key", ".numbers", ".ps", ".mht", ".mhtml"]
-_OTHER_ARCHIVES = [".7z", ".rar", ".zst", ".lz4"]
-_NOT_PROSE = [".css", ".js", ".svg", ".py", ".sh", ".dtd", ".xsd", ".xsl", ".rng", ".ini", ".lnk", ".url", ".ipynb"]
+_OTHER_DOCUMENTS = (".doc .rtf .odt .pages .epub .ppt .pptx .key .numbers .ps .mht .mhtml").split()
+_OTHER_ARCHIVES = (".7z .rar .zst .lz4").split()
+_NOT_PROSE = (".css .js .svg .py .sh .dtd .xsd .xsl .rng .ini .lnk .url .ipynb").split()
 
 _ROOT = re.compile(
     r"(?>\s+|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^>[]*(?:\[.*?\])?\s*>)*+<([\w:.-]+)", re.S | re.I

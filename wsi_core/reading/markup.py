@@ -1,34 +1,58 @@
-"""TEI and other XML, streamed within the limits of libxml2."""
+"""XML, streamed within limits. No other file or address is ever opened for it."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import IO, Any
 
 from lxml import etree
 
 from wsi_core.errors import UnreadableFile
-from wsi_core.reading.streams import Stream
+from wsi_core.reading import limits
+
+BREAK = "\x01"  # ends a paragraph until `collapsed` has run; XML cannot hold this character
+PARSING: dict[str, Any] = {
+    "resolve_entities": "internal",
+    "no_network": True,
+    "remove_comments": True,
+    "remove_pis": True,
+}
 
 
-def elements(
-    stream: Stream, tags: Sequence[str] | None, events: Sequence[str] = ("end",)
-) -> Iterator[tuple[str, etree._Element]]:
-    """Parse events for `tags`, in any namespace. No other file or address is ever opened."""
-    try:
-        yield from etree.iterparse(
-            stream,
-            events,
-            tag=tags and [f"{{*}}{tag}" for tag in tags],
-            resolve_entities="internal",
-            remove_comments=True,
-            remove_pis=True,
-        )
-    except etree.XMLSyntaxError as error:
-        raise UnreadableFile(
-            f"the XML is broken: {error.msg}. Mend it, or copy it again."
-        ) from error
+def elements(file: IO[bytes], tags: Sequence[str]) -> Iterator[etree._Element]:
+    """Each element with one of `tags`, in any namespace, as soon as it is complete."""
+    with xml_errors():
+        for _, element in etree.iterparse(file, tag=[f"{{*}}{tag}" for tag in tags], **PARSING):
+            yield element
 
 
 def release(element: etree._Element) -> None:
     """Free an element that has been read, and those before it."""
     element.clear(keep_tail=True)
-    while element.getprevious() is not None:
+    while element.getprevious() is not None and element.getparent() is not None:
         del element.getparent()[0]
+
+
+def collapsed(text: str) -> str:
+    """Single spaces between words, and a line for each stretch between two `BREAK`s."""
+    text = text.replace("\n", " ").replace("\t", " ").replace("\r", " ")
+    lines = filter(None, map(str.strip, text.split(BREAK)))
+    return "\n".join([" ".join(line.split()) if "  " in line else line for line in lines])
+
+
+@contextmanager
+def xml_errors() -> Iterator[None]:
+    try:
+        yield
+    except etree.XMLSyntaxError as error:
+        cause = str(error.msg)
+        if "depth" in cause and "entity" not in cause.lower():
+            raise limits.too_deep(limits.XML_DEPTH) from error
+        if "amplification" in cause or "entity nesting" in cause or "loop" in cause:
+            raise UnreadableFile(
+                "its XML entities expand past the limit. Write their text out in full."
+            ) from error
+        if "XML_PARSE_HUGE" in cause:
+            raise limits.too_large("one text in its XML", 10 * limits.MEGABYTE) from error
+        raise UnreadableFile(
+            f"its XML is broken or cut short ({cause}). Mend that line, or copy the file again."
+        ) from error

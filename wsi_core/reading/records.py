@@ -11,15 +11,14 @@ import orjson
 
 from wsi_core.errors import UnreadableFile
 from wsi_core.reading import limits
-from wsi_core.reading.columns import DATE, TITLE, choose_text_column, find_column
+from wsi_core.reading.columns import choose_text_column, find_column
 from wsi_core.reading.documents import Document
-from wsi_core.reading.plain import pieces
+from wsi_core.reading.metadata import described
 from wsi_core.reading.streams import Stream, bounded_lines, damaged
 
 Record: TypeAlias = dict[str, str]
 
 _SAMPLE = 100
-_YEAR = re.compile(r"(?<!\d)(1\d{3}|20\d\d)(?:[01]\d[0-3]\d)?(?!\d)")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -31,8 +30,6 @@ def as_documents(
     if not sample:
         return
     column = choose_text_column(sample, text_column)
-    others = {name: None for record in sample for name in record if name != column}
-    title, date = find_title(others), find_date(others)
     for record in chain(sample, records):
         text = record.pop(column, None)
         if text is None:  # a record of JSON need not spell its keys as the first ones did
@@ -41,12 +38,7 @@ def as_documents(
             continue
         if "\r" in text:
             text = text.replace("\r\n", "\n").replace("\r", "\n")
-        described = describe(meta, record, title, date)
-        if len(text) <= limits.PIECE:
-            yield Document(text, described)
-        else:
-            for number, piece in enumerate(pieces([text])):
-                yield Document(piece, described, continues=number > 0)
+        yield Document(text, described(meta, record))
 
 
 def _sample(records: Iterator[Record]) -> list[Record]:
@@ -57,37 +49,6 @@ def _sample(records: Iterator[Record]) -> list[Record]:
         if size > limits.PIECE:
             break
     return sample
-
-
-def find_title(names: Mapping[str, Any]) -> str | None:
-    return _find_nested(names, TITLE)
-
-
-def find_date(names: Mapping[str, Any]) -> str | None:
-    return _find_nested(names, DATE)
-
-
-def _find_nested(names: Mapping[str, Any], wanted: list[str]) -> str | None:
-    by_last_part = {name.rpartition(".")[2]: name for name in reversed(list(names))}
-    return find_column(names, wanted) or by_last_part.get(find_column(by_last_part, wanted) or "")
-
-
-def describe(
-    meta: Mapping[str, str], fields: Record, title: str | None, date: str | None
-) -> Record:
-    """A file's metadata and one document's own, with "title" and "year" under those names."""
-    described = {**meta, **fields}
-    if "" in fields.values():
-        described = {**meta, **{name: value for name, value in fields.items() if value}}
-    if "file" in fields:
-        described["file"] = meta["file"]
-        if fields["file"]:
-            described["original file"] = fields["file"]
-    if title and fields.get(title):
-        described["title"] = fields[title]
-    if date and (year := _YEAR.search(fields.get(date, ""))):
-        described["year"] = year[1]
-    return described
 
 
 def as_cell(value: Any) -> str:

@@ -11,7 +11,7 @@ from wsi_core.reading.streams import Stream
 
 def senseval_rows(stream: Stream) -> Iterator[list[str]]:
     """The id, word, sense, positions and context of each instance."""
-    for _, instance in elements(stream, ["instance"]):
+    for instance in elements(stream, ["instance"]):
         answer, context = instance.find("answer"), instance.find("context")
         text, positions = ("", "") if context is None else _marked(context)
         sense = "" if answer is None else answer.get("senseid", "")

@@ -10,11 +10,11 @@ from pathlib import Path
 from wsi_core.errors import UnreadableFile, WsiError
 from wsi_core.progress import Progress, silent
 from wsi_core.reading import limits
+from wsi_core.reading.metadata import YEAR
 
 _ARCHIVE = re.compile(r"\.(zip|tar|tgz|tbz2?|txz)(\.(gz|bz2|xz))?$", re.IGNORECASE)
 _CLUTTER = re.compile(r"\.|~\$|(__MACOSX|Thumbs\.db|desktop\.ini)$", re.IGNORECASE)
 _NUMBER = re.compile(r"\d+")
-_YEAR = re.compile(r"(?<!\d)(1[4-9]\d\d|20\d\d)(?:[01]\d[0-3]\d)?(?!\d)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -172,7 +172,7 @@ def _dated(sources: list[Source]) -> list[Source]:
     the names of the same shape have one.
     """
     parts = {part for source in sources for part in source.name.split("/")}
-    years = {part: set(_YEAR.findall(part)) for part in parts}
+    years = {part: set(YEAR.findall(part)) for part in parts}
     serial = {_NUMBER.sub("0", part) for part in parts if not years[part]}
     evident = {
         part: min(found)

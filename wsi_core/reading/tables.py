@@ -57,7 +57,7 @@ def open_table(
 
 
 def read_records(stream: Stream, kind: str) -> Iterator[Record]:
-    """The rows of any table. Of a workbook, those of each sheet that has the largest one's header."""
+    """The rows of any table. Those of a workbook come sheet after sheet."""
     if kind == "json":
         return read_json(stream)
     if kind == "parquet":
