@@ -1,0 +1,25 @@
+"""Show what a model holds."""
+
+import argparse
+
+from wsi_core.cli.options import add_json, add_model
+from wsi_core.cli.output import print_json
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_model(parser)
+    add_json(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    from wsi_core.model import load
+
+    model = load(args.model)
+    info = model.info() | {"skipped": [] if model.packed_from else model.report()["skipped"]}
+    if args.json:
+        print_json(info)
+        return
+    settings, skipped = info.pop("settings"), info.pop("skipped")
+    for name, value in (settings | info | {"skipped files": len(skipped) or None}).items():
+        if value is not None:
+            print(f"{name:<14}{value:,}" if isinstance(value, int) else f"{name:<14}{value}")

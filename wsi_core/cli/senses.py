@@ -1,0 +1,45 @@
+"""Show a word's senses."""
+
+import argparse
+
+from wsi_core.cli.options import add_cut, add_encoder, add_json, add_method, add_model
+from wsi_core.cli.output import print_json, progress_bars, say
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("word", metavar="WORD", help="a word, a phrase, or an exact form in quotes")
+    add_model(parser)
+    add_cut(parser)
+    parser.add_argument("--pos", metavar="TAG", help="only mentions with this part of speech")
+    add_method(parser)
+    add_encoder(parser)
+    add_json(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    from wsi_core.model import load
+
+    with progress_bars() as progress:
+        cut = load(args.model).senses(
+            args.word,
+            args.k,
+            pos=args.pos,
+            method=args.method,
+            encoder=args.encoder,
+            progress=progress,
+        )
+    if args.json:
+        print_json(cut.to_dict())
+        return
+    if cut.caveat:
+        say(cut.caveat)
+    print(
+        f"{cut.word}: {cut.mentions:,} mentions, {cut.k} of at most {cut.max_k} senses "
+        f"({cut.suggested_k} suggested)"
+    )
+    for sense in cut:
+        stability = "" if sense.stability is None else f", stability {sense.stability:.2f}"
+        print(f"\n{sense.id}  {sense.label}  ({sense.share:.0%}{stability})")
+        print(f"  words: {', '.join(sense.words)}")
+        for example in sense.examples or ["(no line in this corpus; build from more text)"]:
+            print(f"  - {example}")

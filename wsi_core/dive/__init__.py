@@ -1,0 +1,1 @@
+"""What is learned from co-occurrence counts: DIVE topics and word vectors."""

@@ -1,0 +1,131 @@
+"""From an indexed corpus to a `Space`, learned afresh or borrowed from another model."""
+
+import numpy as np
+
+from wsi_core.dive import training, vectors
+from wsi_core.dive.counts import count_pairs
+from wsi_core.dive.space import TOP_WORDS, Space, unit
+from wsi_core.errors import WsiError
+from wsi_core.progress import Progress
+from wsi_core.text.corpus import Corpus
+from wsi_core.text.vocabulary import Vocabulary
+from wsi_core.workers import Workers
+
+_CONTEXTS = 12_000  # the most frequent terms serve as contexts
+_WORDS_A_TOPIC = 4  # at the very least
+_FEWEST_TOPICS = 8
+_COMMON = 3e-4  # a word with this share of the text gets half weight as context
+
+
+def topics_for(tokens: int, words: int) -> int:
+    """How many topics a corpus of this size supports."""
+    by_size = 128 if tokens >= 5_000_000 else 64 if tokens >= 200_000 else 32
+    return max(_FEWEST_TOPICS, min(by_size, words // 16))
+
+
+def _dimensions(tokens: int, words: int) -> int:
+    by_size = 256 if tokens >= 5_000_000 else 128 if tokens >= 200_000 else 64
+    return max(4, min(by_size, words // 8))
+
+
+def _word_counts(vocabulary: Vocabulary) -> np.ndarray:
+    return vocabulary.counts * (np.arange(len(vocabulary)) >= vocabulary.first_word)
+
+
+def _context_weights(vocabulary: Vocabulary) -> np.ndarray:
+    counts = _word_counts(vocabulary)
+    weights = _COMMON / (_COMMON + counts / counts.sum())
+    weights[: vocabulary.first_word] = 0
+    return weights.astype(np.float32)
+
+
+def _top_words(dive: np.ndarray, vocabulary: Vocabulary) -> np.ndarray:
+    ranks = np.arange(vocabulary.first_word, len(dive))
+    candidates = np.union1d(ranks[:TOP_WORDS], np.flatnonzero(dive.any(axis=1)))
+    order = np.argsort(-dive[candidates].T, axis=1, kind="stable")[:, :TOP_WORDS]
+    return candidates[order].astype(np.int32)
+
+
+def _centred(raw: np.ndarray, counts: np.ndarray) -> np.ndarray:
+    """Unit vectors with what all words have in common taken out."""
+    raw[:] = unit(raw)
+    known = raw.any(axis=1)
+    weights = np.sqrt(counts * known, dtype=np.float32)
+    raw -= known[:, None] * (weights @ raw / max(weights.sum(), 1))
+    return unit(raw)
+
+
+def learn_space(
+    corpus: Corpus,
+    vocabulary: Vocabulary,
+    topics: int | None,
+    seed: int,
+    workers: Workers,
+    progress: Progress,
+) -> Space:
+    word_counts = _word_counts(vocabulary)
+    words = np.count_nonzero(word_counts)
+    topics = topics or topics_for(corpus.tokens, words)
+    if words < _WORDS_A_TOPIC * topics:
+        fewer = ", ask for fewer topics," if words >= _WORDS_A_TOPIC * 2 else ""
+        raise WsiError(
+            f"The corpus is too small: it has {corpus.tokens:,} words, and {words:,} different "
+            f"ones recur, but {topics} topics need {_WORDS_A_TOPIC * topics:,}. Add more text"
+            f"{fewer} or borrow a model's topics with --base english."
+        )
+    contexts = min(_CONTEXTS, len(vocabulary))
+    counts = count_pairs(corpus, vocabulary, contexts, workers, progress)
+    # Every word bears the same negative weight, so those far below the mean count end at zero.
+    lively = np.count_nonzero(word_counts >= word_counts.sum() / words / 3)
+    core = min(contexts, vocabulary.first_word + max(lively, 16 * topics))
+    dive, dive_contexts = training.train(counts, word_counts, core, topics, seed, workers, progress)
+    dive = np.vstack(
+        [dive, training.fold_in(counts, word_counts, core, dive_contexts, seed, workers)]
+    )
+
+    pmi = vectors.to_pmi(counts, word_counts)
+    dimensions = _dimensions(corpus.tokens, words)
+    projection = vectors.fit_projection(pmi, dimensions, seed, workers, progress)
+    raw = vectors.multiply(pmi, range(len(vocabulary)), projection, workers)
+    del counts, pmi
+    return Space(
+        vocabulary,
+        dive,
+        dive_contexts,
+        _centred(raw, word_counts),
+        _context_weights(vocabulary),
+        _top_words(dive, vocabulary),
+    )
+
+
+def borrow_space(
+    corpus: Corpus,
+    vocabulary: Vocabulary,
+    base: Space,
+    seed: int,
+    workers: Workers,
+    progress: Progress,
+) -> Space:
+    """Keep the base's topics and vectors, and fold in the words that only this corpus has."""
+    word_counts, known = _word_counts(vocabulary), len(base.vocabulary)
+    if not word_counts.any():
+        raise WsiError("The corpus has no words besides function words. Add more text.")
+    contexts = min(known, np.iinfo(np.uint16).max)
+    counts = count_pairs(corpus, vocabulary, contexts, workers, progress)
+    progress("Folding in new words", 0)
+    dive = training.fold_in(counts, word_counts, known, base.dive_contexts, seed, workers)
+    spread = np.einsum("ij,ij->j", base.vectors, base.vectors) + 1e-9
+    projection = base.vectors[:contexts] * base.weights[:contexts, None] / np.sqrt(spread)
+    pmi = vectors.to_pmi(counts, word_counts)
+    new = unit(vectors.multiply(pmi, range(known, len(vocabulary)), projection, workers))
+    weights = _context_weights(vocabulary)
+    weights[:known] = np.sqrt(weights[:known] * base.weights)  # common in either says little
+    progress("Folding in new words", 1)
+    return Space(
+        vocabulary,
+        np.vstack([base.dive, dive]),
+        base.dive_contexts,
+        np.vstack([base.vectors, new]),
+        weights,
+        base.top_words,
+    )

@@ -1,0 +1,68 @@
+"""What a model has learned about its words."""
+
+from dataclasses import dataclass, fields
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from wsi_core.storage import load_array, save_arrays
+from wsi_core.text.vocabulary import Vocabulary
+
+TOP_WORDS = 1000  # of each topic, as in equation 6
+
+
+def unit(vectors: np.ndarray) -> np.ndarray:
+    """Scale each row to length 1. A row of zeros stays so."""
+    lengths = np.sqrt(np.einsum("...i,...i->...", vectors, vectors))
+    return vectors / np.maximum(lengths, 1e-12)[..., None]
+
+
+@dataclass(frozen=True, eq=False)
+class Space:
+    """Each matrix has a row for each term, or for the first so many."""
+
+    vocabulary: Vocabulary
+    dive: np.ndarray  # (terms, topics): w in equation 1
+    dive_contexts: np.ndarray  # c in equation 1, kept to fold in new words
+    vectors: np.ndarray  # (terms, dimensions), of length 1; zero for function words
+    weights: np.ndarray  # how much each term says as context: less, the more frequent it is
+    top_words: np.ndarray  # (topics, up to TOP_WORDS) term ids, by falling DIVE value
+
+    @property
+    def topics(self) -> int:
+        return self.dive.shape[1]
+
+    def topic_words(self, topic: int, count: int = 5, start: int = 0) -> list[str]:
+        top = self.top_words[topic, start : start + count]
+        return self.vocabulary.names(top[self.dive[top, topic] > 0])
+
+    @cached_property
+    def topic_vectors(self) -> np.ndarray:
+        """Equation 6: the mean of a topic's word vectors, weighted by exp(normalised DIVE)."""
+        values = self.dive[self.top_words, np.arange(self.topics)[:, None]].astype(np.float64)
+        relative = values / np.maximum(values.mean(axis=1, keepdims=True), 1e-12)
+        weights = np.exp(relative - relative.max(axis=1, keepdims=True))
+        weights = (weights / weights.sum(axis=1, keepdims=True)).astype(np.float32)
+        return np.stack(
+            [w @ self.vectors[top] for w, top in zip(weights, self.top_words, strict=True)]
+        )
+
+    def nearest_words(self, vector: np.ndarray, count: int) -> list[tuple[str, float]]:
+        """The words whose vectors have the highest cosine with this one."""
+        cosines = self.vectors @ unit(vector.astype(np.float32))
+        cosines[: self.vocabulary.first_word] = -np.inf
+        best = np.argsort(-cosines, kind="stable")[: min(count, np.isfinite(cosines).sum())]
+        return list(zip(self.vocabulary.names(best), cosines[best].tolist(), strict=True))
+
+    def arrays(self) -> dict[str, np.ndarray]:
+        return {field.name: getattr(self, field.name) for field in fields(self)[1:]}
+
+    def save(self, folder: Path) -> None:
+        self.vocabulary.save(folder)
+        save_arrays(folder, **self.arrays())
+
+    @classmethod
+    def load(cls, folder: Path) -> "Space":
+        arrays = (load_array(folder, field.name) for field in fields(cls)[1:])
+        return cls(Vocabulary.load(folder), *arrays)

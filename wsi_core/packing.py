@@ -1,0 +1,134 @@
+"""A small copy of a model, with every tree and no text. The bundled model is one."""
+
+import hashlib
+from dataclasses import dataclass, replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from wsi_core.dive.space import Space, unit
+from wsi_core.errors import WsiError
+from wsi_core.folders import check_destination, publish
+from wsi_core.progress import Progress, silent
+from wsi_core.senses.forest import Forest, grow_forest
+from wsi_core.storage import load_array, save_arrays
+from wsi_core.text.vocabulary import Vocabulary
+from wsi_core.workers import start_workers
+
+if TYPE_CHECKING:
+    from wsi_core.model import Model
+
+MOST_WORDS = 60_000  # so that a term's id fits in 16 bits
+# The four levels that best stand for a standard normal variable (Lloyd and Max).
+_LEVELS = np.array([-1.510, -0.4528, 0.4528, 1.510], np.float32)
+_SHIFTS = np.arange(0, 8, 2, dtype=np.uint8)
+
+
+@dataclass(frozen=True)
+class TwoBitRows:
+    """A matrix at two bits an entry, unpacked a slice at a time. Rows keep their length."""
+
+    codes: np.ndarray
+    lengths: np.ndarray
+    columns: int
+
+    @classmethod
+    def of(cls, rows: np.ndarray) -> "TwoBitRows":
+        columns = rows.shape[1]
+        standard = np.pad(unit(rows) * np.sqrt(columns), ((0, 0), (0, -columns % 4)))
+        levels = np.digitize(standard, (_LEVELS[1:] + _LEVELS[:-1]) / 2).astype(np.uint8)
+        codes = np.bitwise_or.reduce(levels.reshape(len(rows), -1, 4) << _SHIFTS, axis=2)
+        return cls(codes, np.linalg.norm(rows, axis=1).astype(np.float16), columns)
+
+    def __getitem__(self, rows: slice) -> np.ndarray:
+        levels = _LEVELS[self.codes[rows, :, None] >> _SHIFTS & 3]
+        return unit(levels.reshape(len(levels), -1)[:, : self.columns]) * self.lengths[rows, None]
+
+
+def _narrowed(array: np.ndarray) -> np.ndarray:
+    if array.dtype.kind == "f":
+        return array.astype(np.float16)
+    return array.astype(np.min_scalar_type(int(array.max(initial=0))))
+
+
+def _save_sparse(folder: Path, name: str, matrix: np.ndarray) -> None:
+    arrays = {"mask": np.packbits(matrix > 0, axis=1), "values": _narrowed(matrix[matrix > 0])}
+    save_arrays(folder, **{f"{name}_{part}": array for part, array in arrays.items()})
+
+
+def _load_sparse(folder: Path, name: str, columns: int) -> np.ndarray:
+    mask = np.unpackbits(load_array(folder, f"{name}_mask"), axis=1, count=columns).view(bool)
+    matrix = np.zeros(mask.shape, np.float32)
+    matrix[mask] = load_array(folder, f"{name}_values")
+    return matrix
+
+
+def _save_space(space: Space, terms: int, folder: Path) -> None:
+    vocabulary = space.vocabulary
+    kept = replace(vocabulary, terms=vocabulary.terms[:terms], counts=vocabulary.counts[:terms])
+    kept.save(folder)
+    _save_sparse(folder, "dive", space.dive[:terms])
+    _save_sparse(folder, "dive_contexts", space.dive_contexts[:terms])
+    vectors = space.vectors[:terms]
+    peaks = np.maximum(np.abs(vectors).max(axis=1, keepdims=True), 1e-12)
+    save_arrays(
+        folder,
+        vectors=np.rint(127 * vectors / peaks).astype(np.int8),
+        weights=space.weights[:terms],
+        top_words=_narrowed(space.top_words * (space.top_words < terms)),
+    )
+
+
+def unpack(data: Path) -> tuple[Space, Forest]:
+    folder = data / "space"
+    top_words = load_array(folder, "top_words").astype(np.int32)
+    space = Space(
+        vocabulary=Vocabulary.load(folder),
+        dive=_load_sparse(folder, "dive", len(top_words)),
+        dive_contexts=_load_sparse(folder, "dive_contexts", len(top_words)),
+        vectors=unit(load_array(folder, "vectors").astype(np.float32)),
+        weights=load_array(folder, "weights"),
+        top_words=top_words,
+    )
+    arrays = dict(Forest.load(data / "trees").arrays)
+    centroids = TwoBitRows(arrays.pop("codes"), arrays.pop("lengths"), int(arrays.pop("columns")))
+    return space, Forest(arrays | {"centroids": centroids})
+
+
+def pack(
+    model: "Model", out: str | Path, words: int, credit: str = "", progress: Progress = silent
+) -> None:
+    """Write the model's most frequent `words`, with trees grown from its whole corpus."""
+    out = Path(out).expanduser().resolve()
+    check_destination(out)
+    if model.packed_from or model.settings["base"] or model.settings["preset"] or out == model.path:
+        raise WsiError("Pack a whole model, built without --base or --preset, into another folder.")
+    if model.language != "en" or words > MOST_WORDS:
+        raise WsiError(f"Only English models can be packed, with up to {MOST_WORDS:,} words.")
+    terms = min(model.vocabulary.first_word + words, len(model.vocabulary))
+    out.parent.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(prefix=".pack", dir=out.parent) as scratch, start_workers() as workers:
+        work, data = Path(scratch), Path(scratch) / "data"
+        # Trees must not lean on words that the copy will lack.
+        weights = model.space.weights * (np.arange(len(model.vocabulary)) < terms)
+        replace(model.space, weights=weights).save(work / "space")
+        grow_forest(work / "space", model.corpus, work / "trees", terms, workers, progress)
+        trees = dict(Forest.load(work / "trees").arrays)
+        del trees["leaves"], trees["fits"]
+        centroids = TwoBitRows.of(trees.pop("centroids").astype(np.float32))
+        trees |= {name: np.asarray(value) for name, value in vars(centroids).items()}
+        save_arrays(data / "trees", **{name: _narrowed(array) for name, array in trees.items()})
+        _save_space(model.space, terms, data / "space")
+        info = model.info()
+        manifest: dict[str, Any] = {
+            "id": hashlib.sha256(model.id.encode() + centroids.codes.tobytes()).hexdigest()[:16],
+            "settings": model.settings,
+            "packed_from": {
+                "documents": info["documents"],
+                "tokens": info["tokens"],
+                "credit": credit,
+            },
+        }
+        publish(data, manifest, out)

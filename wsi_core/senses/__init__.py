@@ -1,0 +1,1 @@
+"""From a word's mentions to its ego network, its sense tree, and a cut of that tree."""

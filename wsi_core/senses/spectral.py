@@ -1,0 +1,111 @@
+"""The paper's method: spectral clustering of the ego network, with equations 6 and 7."""
+
+import warnings
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from wsi_core.dive.space import Space, unit
+from wsi_core.progress import Progress
+from wsi_core.senses.contexts import bags, context_topics
+from wsi_core.senses.ego import ego_network
+from wsi_core.senses.headword import Headword
+from wsi_core.senses.methods import Induction
+from wsi_core.senses.tree import SenseTree, memberships
+from wsi_core.senses.typical import TYPICAL_WORDS, typical_words
+from wsi_core.text.indexed import Mentions
+
+_REACH = 20
+_SAMPLE = 2000
+_TOPICS_OF_A_RARE_WORD = 6
+
+
+def _bisect(similarity: np.ndarray) -> np.ndarray:
+    """Which nodes fall on one side of a spectral cut in two."""
+    if len(similarity) == 2:
+        return np.array([True, False])
+    from sklearn.cluster import spectral_clustering
+
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # about graphs that are tiny, or in two parts already
+        side = spectral_clustering(similarity + 1e-9, n_clusters=2, random_state=0) == 0
+    return side if 0 < side.sum() < len(side) else np.arange(len(side)) == 0
+
+
+def spectral_tree(similarity: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Merges and heights from splitting in two, again and again.
+
+    Separate clusterings for each k would not be nested. A split's height falls as the edges
+    across it grow stronger.
+    """
+    similarity = similarity.astype(np.float64)
+    splits: list[tuple[float, int, tuple[int, ...], tuple[int, ...]]] = []
+    groups = [(np.arange(len(similarity)), 1.0)]
+    while groups:
+        group, ceiling = groups.pop()
+        if len(group) > 1:
+            side = _bisect(similarity[np.ix_(group, group)])
+            left, right = group[side], group[~side]
+            across = similarity[np.ix_(left, right)].mean() / max(similarity.max(), 1e-12)
+            height = min(ceiling, 1 - across)
+            splits.append((height, len(group), tuple(left.tolist()), tuple(right.tolist())))
+            groups += [(left, height), (right, height)]
+    nodes: dict[tuple[int, ...], int] = {(leaf,): leaf for leaf in range(len(similarity))}
+    merges = np.zeros((len(splits), 2), np.int16)
+    for merge, (*_, first, second) in enumerate(sorted(splits)):
+        merges[merge] = nodes[first], nodes[second]
+        nodes[tuple(sorted(first + second))] = len(nodes)
+    return merges, np.array(sorted(split[0] for split in splits), np.float32)
+
+
+@dataclass(frozen=True, eq=False)
+class Spectral:
+    space: Space
+    name = "paper"
+
+    def describe(self, mentions: Mentions) -> np.ndarray:
+        """The plain mean of the context's word vectors."""
+        terms = mentions.windows(_REACH)
+        is_word = (terms >= self.space.vocabulary.first_word).astype(np.float32)
+        return unit(bags(terms, is_word, len(self.space.vectors)) @ self.space.vectors)
+
+    def induce(self, headword: Headword, mentions: Mentions, progress: Progress) -> Induction:
+        chosen = mentions.spread(_SAMPLE)
+        ego = ego_network(self.space, self._profile(headword, mentions[chosen]))
+        merges, heights = spectral_tree(ego.similarity)
+        relative = ego.relevance.astype(np.float64) / ego.relevance.mean()
+        masses = np.exp(np.maximum(relative - relative.max(), -30))  # the weights of equation 7
+        nodes = 2 * len(ego.topics) - 1
+        tree = SenseTree(
+            topics=ego.topics,
+            centroids=self.space.topic_vectors[ego.topics],
+            masses=(masses / masses.sum()).astype(np.float32),
+            counts=np.zeros(len(ego.topics), int),
+            similarity=ego.similarity,
+            merges=merges,
+            heights=heights,
+            words=np.zeros((nodes, TYPICAL_WORDS), np.int32),
+            stability=np.full(nodes, np.nan, np.float32),
+            suggested_k=min(2, len(ego.topics)),
+            prior=0.0,
+            sharpness=20.0,
+        )
+        induction = Induction.sort(headword, self, tree, mentions).counted()
+        leaves = induction.leaves[chosen]
+        words = typical_words(self.space, mentions[chosen], leaves, memberships(merges))
+        return replace(induction, tree=replace(induction.tree, words=words))
+
+    def _profile(self, headword: Headword, sample: Mentions) -> np.ndarray:
+        """The word's DIVE values. A rare word has none, and takes the topics of its contexts."""
+        profile = self.space.dive[max(headword.terms)]
+        if profile.any():
+            return profile
+        nearest = context_topics(self.space, self.describe(sample)).argmax(axis=1)
+        votes = np.bincount(nearest, minlength=self.space.topics).astype(np.float32)
+        votes[np.argsort(-votes, kind="stable")[_TOPICS_OF_A_RARE_WORD:]] = 0
+        return votes + (not votes.any())
+
+    def sense_vectors(self, induction: Induction, members: np.ndarray) -> np.ndarray:
+        """Equation 7."""
+        weights = members * induction.tree.masses
+        return weights @ induction.tree.centroids / weights.sum(axis=1, keepdims=True).clip(1e-30)

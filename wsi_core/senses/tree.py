@@ -1,0 +1,130 @@
+"""One hierarchy over a word's ego network."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from wsi_core.dive.space import unit
+
+
+def memberships(merges: np.ndarray) -> np.ndarray:
+    """(nodes, leaves): 1 where a leaf is under a node."""
+    leaves = len(merges) + 1
+    members = np.eye(2 * leaves - 1, leaves, dtype=np.float32)
+    for node, (left, right) in enumerate(merges.tolist(), start=leaves):
+        np.add(members[left], members[right], out=members[node])
+    return members
+
+
+def softmax(scores: np.ndarray) -> np.ndarray:
+    powers = np.exp(scores - scores.max(axis=-1, keepdims=True))
+    return powers / powers.sum(axis=-1, keepdims=True)
+
+
+@dataclass(frozen=True, eq=False)
+class SenseTree:
+    """Nodes are numbered as in SciPy: the leaves first, then one for each merge, the root last.
+
+    A cut at k undoes the last k - 1 merges, so it has exactly k senses, nested in the cut above.
+    """
+
+    topics: np.ndarray  # the DIVE topic behind each leaf
+    centroids: np.ndarray  # (leaves, dimensions): the mean description of a leaf's mentions
+    masses: np.ndarray  # each leaf's weight when leaves merge; they sum to 1
+    counts: np.ndarray  # the mentions that each leaf gets
+    similarity: np.ndarray  # (leaves, leaves): the ego network's edges
+    merges: np.ndarray  # (leaves - 1, 2): the nodes that each merge joins
+    heights: np.ndarray  # of each merge, never falling
+    words: np.ndarray  # (nodes, up to 10) typical terms, padded with 0
+    stability: np.ndarray  # of each node when mentions are resampled, 0 to 1; NaN if unmeasured
+    suggested_k: int
+    prior: float  # how much log(mass) adds to a cosine when a mention chooses
+    sharpness: float  # turns cosines into log-odds
+
+    @property
+    def max_k(self) -> int:
+        return len(self.topics)
+
+    @cached_property
+    def members(self) -> np.ndarray:
+        return memberships(self.merges)
+
+    @cached_property
+    def node_masses(self) -> np.ndarray:
+        return self.members @ self.masses
+
+    @cached_property
+    def node_centroids(self) -> np.ndarray:
+        """Equation 7, when the masses are the paper's."""
+        return (self.members * self.masses / self.node_masses[:, None]) @ self.centroids
+
+    def nodes(self, k: int) -> list[int]:
+        """The node of each sense. In a split the heavier half keeps its number and colour."""
+        nodes = [2 * self.max_k - 2]
+        for node in range(nodes[0], nodes[0] - k + 1, -1):
+            left, right = self.merges[node - self.max_k].tolist()
+            if self.node_masses[right] > self.node_masses[left]:
+                left, right = right, left
+            nodes[nodes.index(node)] = left
+            nodes.append(right)
+        return nodes
+
+    def groups(self, k: int) -> np.ndarray:
+        """Each leaf's sense, from 0."""
+        return self.members[self.nodes(k)].argmax(axis=0)
+
+    def choose(self, descriptions: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Each mention's leaf, and its cosine with the sense that it chose.
+
+        A mention chooses a sense of the suggested cut, then a leaf within it. Merged centroids
+        choose better than leaves do, and a mention that has a leaf has a sense in every cut.
+        """
+        cosines, senses, leaves = self._scores(descriptions)
+        sense = senses.argmax(axis=1)
+        leaf = np.where(self._suggested[0][sense] > 0, leaves, -np.inf).argmax(axis=1)
+        return leaf.astype(np.uint8 if self.max_k < 256 else int), cosines[
+            np.arange(len(leaf)), leaf
+        ]
+
+    def probabilities(self, descriptions: np.ndarray) -> np.ndarray:
+        """(mentions, leaves): how likely each of the choices in `choose` is."""
+        _, senses, leaves = self._scores(descriptions)
+        members = self._suggested[0]
+        within = softmax(self.sharpness * leaves) + 1e-30
+        return (
+            within / (within @ members.T @ members) * (softmax(self.sharpness * senses) @ members)
+        )
+
+    @cached_property
+    def _suggested(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        senses = self.nodes(self.suggested_k)
+        nodes = [*range(self.max_k), *senses]
+        priors = self.prior * np.log(self.node_masses[nodes])
+        return self.members[senses], unit(self.node_centroids[nodes]), priors.astype(np.float32)
+
+    def _scores(self, descriptions: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        _, directions, priors = self._suggested
+        cosines = descriptions @ directions.T
+        scores = cosines + priors
+        return cosines, scores[:, self.max_k :], scores[:, : self.max_k]
+
+
+def average_linkage(distances: np.ndarray, masses: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Merges and their heights, where each leaf counts in an average by its mass."""
+    leaves = len(masses)
+    distances, masses = distances.astype(np.float64), masses.astype(np.float64)
+    np.fill_diagonal(distances, np.inf)
+    nodes = list(range(leaves))
+    merges, heights = np.zeros((leaves - 1, 2), np.int16), np.zeros(leaves - 1, np.float32)
+    for merge in range(leaves - 1):
+        kept, gone = divmod(int(distances.argmin()), leaves)
+        merges[merge], heights[merge] = (nodes[kept], nodes[gone]), distances[kept, gone]
+        share = masses[kept] / (masses[kept] + masses[gone])
+        distances[kept] = distances[:, kept] = (
+            share * distances[kept] + (1 - share) * distances[gone]
+        )
+        distances[gone] = distances[:, gone] = np.inf
+        masses[kept] += masses[gone]
+        nodes[kept] = leaves + merge
+    return merges, np.maximum.accumulate(np.maximum(heights, 0))

@@ -1,0 +1,1 @@
+"""From documents to indexed text: tokens, lemmas, the vocabulary and a word's mentions."""

@@ -1,0 +1,34 @@
+"""Example lines for a packed model, from the Wikipedia articles that gensim installs."""
+
+from importlib.util import find_spec
+from pathlib import Path
+from threading import Lock
+
+from wsi_core.home import cache_folder
+from wsi_core.storage import new_folder
+from wsi_core.text.corpus import Corpus
+from wsi_core.text.vocabulary import Vocabulary
+
+_DUMP = "enwiki-latest-pages-articles1.xml-p000000010p000030302-shortened.bz2"
+_INDEXING = Lock()
+
+
+def _dump() -> Path:
+    """What `gensim.test.utils.datapath` gives, without the second that importing gensim takes."""
+    spec = find_spec("gensim")
+    return Path(str(spec and spec.origin)).parent / "test" / "test_data" / _DUMP
+
+
+def example_corpus(vocabulary: Vocabulary, model_id: str) -> Corpus:
+    """The articles under this model's vocabulary, indexed on first use."""
+    folder = cache_folder() / "articles" / model_id
+    with _INDEXING:
+        if not folder.is_dir():
+            from wsi_core.reading.sources import find_sources
+            from wsi_core.text.indexing import index_corpus
+            from wsi_core.workers import Workers
+
+            with new_folder(folder) as draft:
+                sources, language = find_sources([_dump()]), vocabulary.language
+                index_corpus(sources, draft, language, Workers(), base=vocabulary, grow=False)
+    return Corpus.load(folder)

@@ -1,0 +1,132 @@
+"""The first two stages of indexing: sources become blocks of text, and blocks become tokens.
+
+Each task reads and writes its own files alone, so it can run on any machine, and run again.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import orjson
+import pyarrow as pa
+
+from wsi_core.errors import UnreadableFile
+from wsi_core.reading.documents import Document
+from wsi_core.reading.formats import read_source
+from wsi_core.reading.sources import Source
+from wsi_core.storage import load_array, new_folder, read_json, save_arrays
+from wsi_core.text.language import Language
+from wsi_core.text.tokens import Block, tokenize
+
+BLOCK_CHARACTERS = 6_000_000
+_BLOCK_TEXTS = 100_000
+_ANNOTATED_WEIGHT = 6  # supplied tokens are Python objects, so fewer fit
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What came of some sources. `skipped` pairs a source's name with the reason."""
+
+    blocks: list[str]
+    read: list[str]
+    skipped: list[tuple[str, str]]
+
+
+def batches(sources: Sequence[Source]) -> Iterator[list[Source]]:
+    """Group small sources, so that each task is worth handing out."""
+    batch, size = list[Source](), 0
+    for source in sources:
+        batch.append(source)
+        size += source.size
+        if size >= BLOCK_CHARACTERS // 2:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def read_batch(
+    task: tuple[int, Sequence[Source]], work: Path, language: Language, text_column: str | None
+) -> Reading:
+    """Write the documents of some sources as blocks. A source counts whole or not at all."""
+    number, sources = task
+    blocks, read, skipped = list[str](), list[str](), list[tuple[str, str]]()
+    waiting: list[Document] = []  # of sources that were read to their end
+    written = 0
+
+    def write(documents: list[Document]) -> list[str]:
+        nonlocal written
+        if not documents:
+            return []
+        written += 1
+        _write_block(work / (name := f"{number}-{written}"), documents, language)
+        documents.clear()
+        return [name]
+
+    waiting_size = 0
+    for source in sources:
+        own_blocks, own, size = list[str](), list[Document](), 0
+        try:
+            for document in read_source(source, text_column=text_column):
+                own.append(document)
+                size += len(document.text) * (_ANNOTATED_WEIGHT if document.annotation else 1)
+                if size >= BLOCK_CHARACTERS or len(own) >= _BLOCK_TEXTS:
+                    blocks += write(waiting)
+                    own_blocks += write(own)
+                    size = 0
+        except UnreadableFile as error:
+            skipped.append((source.name, str(error)))
+            continue
+        read.append(source.name)
+        blocks += own_blocks
+        waiting += own
+        waiting_size += size
+        if waiting_size >= BLOCK_CHARACTERS:
+            blocks += write(waiting)
+            waiting_size = 0
+    return Reading(blocks + write(waiting), read, skipped)
+
+
+def _write_block(folder: Path, documents: Sequence[Document], language: Language) -> None:
+    block = Block.of(
+        [document.text for document in documents],
+        [document.annotation or language.segment(document.text) for document in documents],
+    )
+    meta = [orjson.dumps(dict(doc.meta)) + b"\n" for doc in documents if not doc.continues]
+    with new_folder(folder) as draft:
+        save_arrays(
+            draft,
+            data=np.frombuffer(block.data, np.uint8),
+            text_starts=block.text_starts,
+            spans=block.spans,
+            opens_document=np.array([not document.continues for document in documents]),
+            meta=np.frombuffer(b"".join(meta), np.uint8),
+        )
+        (draft / "supplied.json").write_bytes(orjson.dumps([block.lemmas, block.tags]))
+
+
+def tokenize_block(folder: Path) -> None:
+    data, text_starts, spans = (load_array(folder, n) for n in ("data", "text_starts", "spans"))
+    tokens = tokenize(
+        Block(data.tobytes(), text_starts, spans, *read_json(folder / "supplied.json"))
+    )
+    with new_folder(folder / "tokens") as draft:
+        save_arrays(
+            draft,
+            starts=tokens.starts.astype(np.uint32),
+            lengths=tokens.lengths,
+            forms=tokens.forms,
+            form_counts=np.bincount(tokens.forms).astype(np.uint32),
+            text_starts=np.searchsorted(tokens.starts, text_starts),
+            tags=tokens.tags if len(tokens.tag_names) > 1 else tokens.tags[:0],
+        )
+        (draft / "tags.json").write_bytes(orjson.dumps(tokens.tag_names))
+        spellings = pa.RecordBatch.from_arrays([tokens.spellings], ["spelling"])
+        with pa.ipc.new_file(str(draft / "spellings.arrow"), spellings.schema) as file:
+            file.write(spellings)
+
+
+def read_spellings(folder: Path) -> pa.Array:
+    with pa.OSFile(str(folder / "tokens" / "spellings.arrow")) as file:
+        return pa.ipc.open_file(file).get_batch(0).column(0)

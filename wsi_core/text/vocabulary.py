@@ -1,0 +1,94 @@
+"""The terms that a model knows, and how written forms map to them."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from difflib import get_close_matches
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from wsi_core.storage import load_array, read_json, save_arrays, write_json
+from wsi_core.text.language import EDGE, MARKS, NUMBER, PARAGRAPH, RARE, Language, fold
+
+EDGE_ID, RARE_ID, NUMBER_ID, PARAGRAPH_ID, STOP_ID = map(
+    MARKS.index, (EDGE, RARE, NUMBER, PARAGRAPH, ".")
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Vocabulary:
+    """Terms by id: the `MARKS`, the function words, then from `first_word` the content words.
+
+    Content words come most frequent first; those that a borrowed vocabulary gains come last.
+    """
+
+    language: Language
+    terms: Sequence[str]
+    counts: np.ndarray
+    first_word: int
+    supplied: Mapping[str, str] = field(default_factory=dict)  # form -> the corpus's own lemma
+
+    def __len__(self) -> int:
+        return len(self.terms)
+
+    @cached_property
+    def ids(self) -> dict[str, int]:
+        return dict(zip(self.terms, range(len(self)), strict=True))
+
+    @cached_property
+    def by_frequency(self) -> np.ndarray:
+        """The ids of the content words that the corpus has, most frequent first."""
+        counts = self.counts[self.first_word :]
+        return self.first_word + np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
+
+    def words(self, limit: int | None = None) -> list[str]:
+        return self.names(self.by_frequency[:limit])
+
+    def names(self, ids: Iterable[int] | np.ndarray) -> list[str]:
+        return [self.terms[term] for term in (ids.tolist() if isinstance(ids, np.ndarray) else ids)]
+
+    def encode(self, written: str, lemma: str = "") -> int:
+        """The id that a token gets in running text; `RARE_ID` if the model lacks it."""
+        if not lemma and self.supplied:
+            lemma = self.supplied.get(fold(written), "")
+        return self.ids.get(self.language.term(written, lemma), RARE_ID)
+
+    def find(self, query: str) -> int | None:
+        """The id of a word typed in any case or inflection."""
+        term = self.ids.get(fold(query), RARE_ID)
+        if term < len(MARKS) or not self.counts[term]:
+            term = self.encode(query)
+        return term if term >= len(MARKS) else None
+
+    def near_matches(self, query: str, limit: int = 5) -> list[str]:
+        query = fold(query)
+        alike = [
+            word
+            for word in self.words()
+            if abs(len(word) - len(query)) <= 2
+            and (word[0] == query[:1] or word[-2:] == query[-2:])
+        ]
+        close = get_close_matches(query, alike[:4000], n=3 * limit, cutoff=0.7)
+        rank = {word: place for place, word in enumerate(close)}
+        # A likelier word beats a slightly closer one.
+        return sorted(close, key=lambda w: rank[w] - 1.5 * np.log(self.counts[self.ids[w]]))[:limit]
+
+    def save(self, folder: Path) -> None:
+        save_arrays(folder, term_counts=self.counts)
+        write_json(
+            folder / "vocabulary.json",
+            {
+                "language": self.language.code,
+                "first_word": self.first_word,
+                "terms": self.terms,
+                "supplied": self.supplied,
+            },
+        )
+
+    @classmethod
+    def load(cls, folder: Path) -> "Vocabulary":
+        saved = read_json(folder / "vocabulary.json")
+        counts = load_array(folder, "term_counts")
+        language = Language(saved["language"])
+        return cls(language, saved["terms"], counts, saved["first_word"], saved["supplied"])

@@ -1,0 +1,130 @@
+"""Where shards of work run: on this machine's cores, or on a Dask cluster."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar
+
+from threadpoolctl import threadpool_limits
+
+from wsi_core.errors import MissingExtra, WsiError
+
+Task = TypeVar("Task")
+Result = TypeVar("Result")
+
+_CONNECT_SECONDS = 4
+
+
+@dataclass(frozen=True)
+class Workers:
+    """Maps a function over tasks, yielding results in order.
+
+    Callers cut their work into tasks by the data alone, and BLAS runs on one thread in each, so
+    a result never depends on the number of workers.
+    """
+
+    count: int = 1
+    cluster: Any = None  # a `distributed.Client`
+
+    def threads(self, work: Callable[[Task], Result], tasks: Iterable[Task]) -> Iterator[Result]:
+        """Work in this process's memory, which must release the GIL to gain from it."""
+        with ThreadPoolExecutor(self.count) as pool:
+            running: deque[Future[Result]] = deque()
+            for task in tasks:
+                running.append(pool.submit(work, task))
+                if len(running) > 2 * self.count:  # bounds memory, and the wait after a failure
+                    yield running.popleft().result()
+            while running:
+                yield running.popleft().result()
+
+    def shards(
+        self, work: Callable[[Task], Result], tasks: Sequence[Task], *, processes: bool = False
+    ) -> Iterator[Result]:
+        """Work that shares only files, and may be run twice, so that any machine can take it.
+
+        `processes` says that it holds the GIL for long enough to be worth starting some.
+        """
+        if self.cluster is not None:
+            futures = self.cluster.map(_on_one_core, [work] * len(tasks), tasks, pure=False)
+            return (future.result() for future in futures)
+        if processes and self.count > 1 and len(tasks) > 1:
+            return self._processes(work, tasks)
+        return self.threads(work, tasks)
+
+    def _processes(self, work: Callable[[Task], Result], tasks: Sequence[Task]) -> Iterator[Result]:
+        # Unlike multiprocessing, loky does not run the calling script again in each process.
+        from joblib.externals.loky import ProcessPoolExecutor
+
+        pool = ProcessPoolExecutor(min(self.count, len(tasks)), initializer=_follow_parent)
+        try:
+            yield from pool.map(_on_one_core, [work] * len(tasks), tasks)
+        finally:
+            pool.shutdown(kill_workers=True)
+
+
+def _on_one_core(work: Callable[[Task], Result], task: Task) -> Result:
+    with threadpool_limits(1):
+        return work(task)
+
+
+def _follow_parent() -> None:
+    """End this worker when the process that started it is killed."""
+    import os
+    import signal
+    import threading
+
+    import psutil
+
+    def watch(parent: psutil.Process) -> None:
+        parent.wait()
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C
+    threading.Thread(target=watch, args=(psutil.Process(os.getppid()),), daemon=True).start()
+
+
+@contextmanager
+def start_workers(
+    count: int | None = None, scheduler: str | None = None, shared: Path | None = None
+) -> Iterator[Workers]:
+    """Use `count` cores (default: all), and the cluster at `scheduler`, which must see `shared`."""
+    from joblib import cpu_count
+
+    if count is not None and count < 1:
+        raise WsiError(f"Cannot work with {count} workers. Ask for 1 or more.")
+    with threadpool_limits(1):
+        if scheduler is None:
+            yield Workers(count or cpu_count())
+            return
+        with _connect(scheduler) as client:
+            if shared is not None and not all(client.run(Path.is_dir, shared).values()):
+                raise WsiError(
+                    f"The cluster's workers cannot see {shared}. "
+                    "Use a folder that every machine mounts at the same path."
+                )
+            yield Workers(count or cpu_count(), client)
+
+
+def _connect(scheduler: str) -> Any:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise MissingExtra.naming("--scheduler", "cluster") from None
+    try:
+        client = Client(scheduler, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError):
+        raise WsiError(
+            f"No Dask scheduler answers at {scheduler}. Start one with `dask scheduler`, "
+            "check the address, or leave out --scheduler to work on this machine."
+        ) from None
+    try:
+        client.wait_for_workers(1, timeout=_CONNECT_SECONDS)
+    except TimeoutError:
+        client.close()
+        raise WsiError(
+            f"The scheduler at {scheduler} has no workers. Start some with `dask worker {scheduler}`."
+        ) from None
+    return client
