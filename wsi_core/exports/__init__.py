@@ -1,0 +1,1 @@
+"""Senses, lines and tables as files for other programs."""
