@@ -13,6 +13,7 @@ from wsi_core.dive.learning import borrow_space, learn_space
 from wsi_core.errors import WsiError
 from wsi_core.folders import FORMAT_VERSION, check_destination, publish
 from wsi_core.model import Model, load
+from wsi_core.paper.word2vec import vectors_for
 from wsi_core.progress import Progress, silent
 from wsi_core.reading.sources import Source, find_sources
 from wsi_core.storage import read_json, write_json
@@ -35,6 +36,7 @@ class Settings:
     topics: int | None
     seed: int
     preset: str | None
+    vectors: str | None  # the name of the user's word2vec file
     base: str | None
 
 
@@ -48,6 +50,7 @@ def build(
     seed: int = 0,
     workers: int | None = None,
     preset: str | None = None,
+    vectors: str | Path | None = None,
     base: str | Path | None = None,
     scheduler: str | None = None,
     progress: Progress = silent,
@@ -55,43 +58,61 @@ def build(
     """Build a model from files, folders, archives or URLs, and store it in the folder `out`.
 
     The language is detected and the number of topics follows the corpus's size, unless given.
+    `preset="paper"` runs the paper's whole pipeline, and `vectors` is a word2vec file to use.
     `base` names a model whose topics and vectors a small corpus borrows. The same inputs and
     seed give the same model for any `workers`, here or on the Dask cluster at `scheduler`.
     A model already in `out` stays whole until the new one is; a stopped build resumes.
     """
     out = Path(out).expanduser().resolve()
     check_destination(out)
-    _check_options(topics, seed, preset, base)
+    own = None if vectors is None else Path(vectors).expanduser()
+    _check_options(topics, seed, preset, own, base)
     lender = None if base is None else load(base)
     with _workshop(out) as work, start_workers(workers, scheduler, work) as pool:
         sources = find_sources([inputs] if isinstance(inputs, str | Path) else inputs)
         spoken = _language(language, sources, text_column, lender)
-        settings = Settings(spoken.code, text_column, topics, seed, preset, lender and lender.name)
+        settings = Settings(
+            spoken.code,
+            text_column,
+            topics,
+            seed,
+            preset,
+            own.name if own else None,
+            lender.name if lender else None,
+        )
         plan = [
             FORMAT_VERSION,
             settings,
             lender and lender.id,
+            own and (own.resolve(), own.stat().st_mtime_ns),
             [(s.name, s.stamp) for s in sources],
         ]
         data = work / "data"
         stage = _stages(work, data, hashlib.sha256(repr(plan).encode()).hexdigest())
         stage("corpus", lambda folder: _index(folder, sources, settings, lender, pool, progress))
-        stage("space", lambda folder: _learn(folder, settings, lender, pool, progress))
+        stage("space", lambda folder: _learn(folder, settings, own, lender, pool, progress))
         progress("Saving", 0)
         publish(data, {"id": _fingerprint(data), "settings": asdict(settings)}, out)
         progress("Saving", 1)
     return load(out)
 
 
-def _check_options(topics: int | None, seed: int, preset: str | None, base: object) -> None:
+def _check_options(
+    topics: int | None, seed: int, preset: str | None, vectors: Path | None, base: object
+) -> None:
     if topics is not None and not 2 <= topics <= MOST_TOPICS:
         raise WsiError(f"Cannot learn {topics} topics. Ask for 2 to {MOST_TOPICS}.")
     if not 0 <= seed < 2**32:
         raise WsiError(f"The seed {seed} is out of range. Give one from 0 to {2**32 - 1}.")
     if preset not in (None, "paper"):
         raise WsiError(f"There is no preset {preset!r}. The only one is paper.")
-    if base is not None and (topics or preset):
-        raise WsiError("A base model brings its own topics. Leave out --topics and --preset.")
+    if vectors and not vectors.is_file():
+        raise WsiError(f"There is no file of vectors {vectors}. Check the path.")
+    if base is not None and (topics or preset or vectors):
+        raise WsiError(
+            "A base model brings its own topics and vectors. "
+            "Leave out --topics, --preset and --vectors."
+        )
 
 
 def _language(
@@ -171,14 +192,29 @@ def _index(
 
 
 def _learn(
-    folder: Path, settings: Settings, lender: Model | None, workers: Workers, progress: Progress
+    folder: Path,
+    settings: Settings,
+    vectors: Path | None,
+    lender: Model | None,
+    workers: Workers,
+    progress: Progress,
 ) -> None:
     indexed = folder.with_name("corpus")
     corpus, vocabulary = Corpus.load(indexed), Vocabulary.load(indexed)
+    own = vectors_for(vocabulary, vectors) if vectors else None
     if lender:
         space = borrow_space(corpus, vocabulary, lender.space, settings.seed, workers, progress)
+    elif settings.preset == "paper":
+        from wsi_core.paper.preset import learn_as_paper
+
+        space, senses = learn_as_paper(
+            corpus, vocabulary, settings.topics, own, settings.seed, workers, progress
+        )
+        senses.save(folder)
     else:
-        space = learn_space(corpus, vocabulary, settings.topics, settings.seed, workers, progress)
+        space = learn_space(
+            corpus, vocabulary, settings.topics, settings.seed, workers, progress, own
+        )
     space.save(folder)
 
 

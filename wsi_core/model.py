@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Any
 from wsi_core.dive.space import Space
 from wsi_core.errors import UnknownWord, WsiError
 from wsi_core.folders import damaged, data_folder_of, find_model, read_manifest
+from wsi_core.paper.method import SpectralWithEM
+from wsi_core.paper.sense_vectors import SenseVectors
 from wsi_core.progress import Progress, silent
 from wsi_core.reading.documents import Context
 from wsi_core.senses.cut import Cut, cut_tree
@@ -49,6 +51,7 @@ class Model:
         # A packed model has its trees but not its corpus; this says what that corpus was.
         self.packed_from: dict[str, Any] | None = manifest.get("packed_from")
         self._forest: Forest | None = None
+        self.sense_vectors: SenseVectors | None = None  # what the paper's EM rounds left
         if self.packed_from:
             from wsi_core.packing import unpack
 
@@ -56,6 +59,8 @@ class Model:
         else:
             self.space = Space.load(self.data / "space")
             self.corpus = Corpus.load(self.data / "corpus")
+            if self.settings["preset"] == "paper":
+                self.sense_vectors = SenseVectors.load(self.data / "space")
         self._methods: dict[tuple[str, str | None], Method] = {}
         self._remembered: dict[tuple[Headword, Method], Induction] = {}
 
@@ -128,6 +133,8 @@ class Model:
             raise WsiError(f"There is no method {name!r}. Choose from: {', '.join(METHODS)}.")
         if (name, encoder) not in self._methods:
             self._methods[name, encoder] = METHODS[name](self.space)
+            if name == Spectral.name and self.sense_vectors:
+                self._methods[name, encoder] = SpectralWithEM(self.space, self.sense_vectors)
         return self._methods[name, encoder]
 
     def induce(

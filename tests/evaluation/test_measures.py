@@ -44,7 +44,7 @@ def test_a_sense_maps_by_cosine_and_not_by_count():
 
 
 def test_an_abstention_costs_recall_and_an_unmapped_sense_costs_both():
-    related = {1: {"lender": 1}, 2: {"firm": 1}, 3: {"tilt": 1}}
+    related = {("bank", 1): {"lender": 1}, ("bank", 2): {"firm": 1}, ("bank", 3): {"tilt": 1}}
     contexts = labelled("bank", ["money", "money", "river", "river", "river"])
-    scores = mapped_scores(contexts, [1, 2, 1, 3, None], lambda _, s: related[s], {"bank": BANK})
+    scores = mapped_scores(contexts, [1, 2, 1, 3, None], related, {"bank": BANK})
     assert (scores.precision, scores.recall, scores.f1) == pytest.approx((2 / 4, 2 / 5, 4 / 9))

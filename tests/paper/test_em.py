@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
 
+from wsi_core.dive.space import unit
 from wsi_core.paper.em import refine, retag
-from wsi_core.paper.sense_vectors import SenseVectors, unit
+from wsi_core.paper.sense_vectors import SenseVectors
 from wsi_core.paper.skipgram import sentences_of, train_skipgram
 
 BANK, MONEY, RIVER = 0, np.arange(1, 31), np.arange(31, 61)
@@ -57,12 +58,15 @@ def test_retagging_matches_a_plain_loop(random_senses):
 
 def test_each_context_word_takes_its_closest_sense(random_senses):
     _, senses = random_senses
-    context = [0, 5, 1, 5]
-    expected = [
-        cosine(s, np.mean([max(senses.of(w), key=lambda v: cosine(v, s)) for w in context], axis=0))
-        for s in senses.of(1)
-    ]
-    np.testing.assert_allclose(senses.similarities(senses.of(1), context), expected, rtol=1e-5)
+    windows = np.random.default_rng(3).integers(6, size=(30, 4))
+    best, contexts = senses.best_fit(senses.of(1), windows)
+    for window, chosen, context in zip(windows, best, contexts, strict=True):
+        means = [
+            np.mean([max(senses.of(w), key=lambda v: cosine(v, sense)) for w in window], axis=0)
+            for sense in senses.of(1)
+        ]
+        assert chosen == np.argmax(list(map(cosine, means, senses.of(1))))
+        np.testing.assert_allclose(context, unit(means[chosen]), atol=1e-5)
 
 
 def test_refinement_moves_each_sense_to_its_topic(sentences, skipgram):

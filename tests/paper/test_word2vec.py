@@ -43,7 +43,6 @@ def test_reads_what_gensim_writes_whatever_the_name(tmp_path, keyed, name, optio
         (b"2 2\nriver 1 2\nbank 1 nan\n", "'bank', is not 2 finite"),
         (b"1 2\nbank \x00\x00\x80", "middle of a vector"),
         (b"1 99999999999\nbank 1 2\n", "99999999999 dimensions"),
-        (b"1 2\nbanco 1 2\n", "no vector for any word"),
     ],
 )
 def test_a_bad_file_is_refused_with_its_cause(tmp_path, content, cause):

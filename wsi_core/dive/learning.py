@@ -62,7 +62,9 @@ def learn_space(
     seed: int,
     workers: Workers,
     progress: Progress,
+    word_vectors: np.ndarray | None = None,
 ) -> Space:
+    """`word_vectors` take the place of those that are learned."""
     word_counts = _word_counts(vocabulary)
     words = np.count_nonzero(word_counts)
     topics = topics or topics_for(corpus.tokens, words)
@@ -88,6 +90,8 @@ def learn_space(
     projection = vectors.fit_projection(pmi, dimensions, seed, workers, progress)
     raw = vectors.multiply(pmi, range(len(vocabulary)), projection, workers)
     del counts, pmi
+    if word_vectors is not None:
+        raw = word_vectors.copy()
     return Space(
         vocabulary,
         dive,

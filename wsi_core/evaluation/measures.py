@@ -5,9 +5,10 @@ A prediction is any hashable name of a sense, or None for an abstention.
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import fmean
+from typing import Any
 
 from wsi_core.evaluation.sets import Substitutes
 from wsi_core.reading.documents import Context
@@ -32,11 +33,17 @@ def adjusted_rand(gold: Sequence[Hashable], predicted: Sequence[Hashable]) -> fl
 
 
 def ari_by_word(contexts: Sequence[Context], predicted: Sequence[Hashable]) -> dict[str, float]:
-    """The adjusted Rand index of each word's contexts. Its abstentions form one group."""
+    """The adjusted Rand index of each word's contexts.
+
+    A word's abstentions form one group, but a word with no answer at all scores 0.
+    """
     answers = defaultdict(list)
     for context, sense in zip(contexts, predicted, strict=True):
         answers[context.word].append((context.label, sense))
-    return {word: adjusted_rand(*zip(*pairs, strict=True)) for word, pairs in answers.items()}
+    return {
+        word: adjusted_rand(*zip(*pairs, strict=True)) * any(s is not None for _, s in pairs)
+        for word, pairs in answers.items()
+    }
 
 
 def mean_ari(contexts: Sequence[Context], predicted: Sequence[Hashable]) -> float:
@@ -72,15 +79,15 @@ def closest_gold_sense(
 def mapped_scores(
     contexts: Sequence[Context],
     predicted: Sequence[Hashable],
-    related: Callable[[str, Hashable], Mapping[str, float]],
+    related: Mapping[tuple[str, Any], Mapping[str, float]],
     substitutes: Substitutes,
 ) -> MappedScores:
-    """TWSI's measure. `related(word, sense)` gives an induced sense's weighted related words."""
+    """TWSI's measure. `related[word, sense]` holds an induced sense's weighted related words."""
     answers = [
         (c, sense) for c, sense in zip(contexts, predicted, strict=True) if sense is not None
     ]
     mapping = {
-        (word, sense): closest_gold_sense(related(word, sense), substitutes.get(word, {}))
+        (word, sense): closest_gold_sense(related[word, sense], substitutes.get(word, {}))
         for word, sense in {(context.word, sense) for context, sense in answers}
     }
     correct = sum(mapping[context.word, sense] == context.label for context, sense in answers)

@@ -11,6 +11,11 @@ from typing import Literal
 from wsi_core.evaluation.keys import Key, read_key
 from wsi_core.reading.documents import Context
 
+TWSI = "Dataset-TWSI-dev.csv"
+SEMEVAL = "Dataset-SemEval-2013-13.csv"
+WCR = "princeton_enwiki_test1_m10.csv"
+ONE_SENSE = "one-sense-words.txt"
+
 Substitutes = dict[str, dict[str, Counter[str]]]
 """For each word and gold sense, how many annotators gave each substitute."""
 
@@ -53,7 +58,7 @@ def read_coarsewsd(folder: Path, split: Literal["train", "test"] = "test") -> li
 def read_twsi(folder: Path, half: Literal["dev", "test"] | None = None) -> list[Context]:
     """Balanced TWSI. In alphabetical order, its words go to "dev" and "test" in turn."""
     contexts = []
-    for row in _rows(folder / "Dataset-TWSI-dev.csv", quoted=True):
+    for row in _rows(folder / TWSI, quoted=True):
         encoded = row["context"].encode()  # positions count bytes
         start, end = (len(encoded[: int(at)].decode()) for at in row["target_position"].split(","))
         contexts.append(Context(row["target"], row["context"], (start, end), row["gold_sense_ids"]))
@@ -86,7 +91,7 @@ def read_semeval(folder: Path) -> tuple[list[Context], Key]:
     A context's label is its most applicable sense.
     """
     gold = read_key(folder / "keys" / "gold.key")
-    table = folder / "Dataset-SemEval-2013-13.csv"
+    table = folder / SEMEVAL
     rows = {row["context_id"]: row for row in _rows(table, quoted=False)}
     contexts = []
     for (_, instance), weights in gold.items():
@@ -100,7 +105,7 @@ def read_semeval(folder: Path) -> tuple[list[Context], Key]:
 def read_wcr(folder: Path) -> list[Query]:
     """The R1 queries of the word context relevance task."""
     lists: dict[tuple[str, str], dict[str, list[tuple[str, ...]]]] = {}
-    for line in _lines(folder / "princeton_enwiki_test1_m10.csv")[1:]:
+    for line in _lines(folder / WCR)[1:]:
         query, _, truth, word, *words = line.split(",")
         lists.setdefault((query, word), {"t": [], "f": []})[truth].append(tuple(words))
     return [Query(word, of["t"][0], tuple(of["f"])) for (_, word), of in lists.items()]

@@ -4,7 +4,9 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from wsi_core.paper.sense_vectors import SenseVectors, unit
+from wsi_core.dive.space import unit
+from wsi_core.paper.sense_vectors import SenseVectors
+from wsi_core.progress import Progress, silent, tracked
 
 NEIGHBOURS = 200
 SMALLEST_SENSE = 5
@@ -22,7 +24,11 @@ def _nearest(vectors: np.ndarray, words: np.ndarray, n: int) -> dict[int, np.nda
 
 
 def word_graph_senses(
-    vectors: np.ndarray, words: Iterable[int], *, neighbours: int = NEIGHBOURS, seed: int = 0
+    vectors: np.ndarray,
+    words: Iterable[int],
+    *,
+    neighbours: int = NEIGHBOURS,
+    progress: Progress = silent,
 ) -> SenseVectors:
     """Cluster each word's nearest words, linked where one is also among another's nearest.
 
@@ -33,14 +39,14 @@ def word_graph_senses(
 
     directions, n = unit(vectors), min(neighbours, len(vectors) - 1)
     egos = _nearest(directions, np.fromiter(words, np.int64), n)
-    nearest = _nearest(directions, np.unique(list(egos.values())), n)
+    nearest = _nearest(directions, np.unique(np.array(list(egos.values()), int)), n)
     senses = {}
-    for word, nodes in egos.items():
+    for word, nodes in tracked(egos.items(), len(egos), "Clustering word graphs", progress):
         linked = np.array([np.isin(nodes, nearest[node]) for node in nodes.tolist()])
         cosines = directions[nodes] @ directions[nodes].T
         graph = nx.from_numpy_array(np.triu(cosines * (linked | linked.T)))
-        clusters = aggregate_clusters(chinese_whispers(graph, seed=seed)).values()
-        members = [nodes[sorted(cluster)] for cluster in clusters if len(cluster) >= SMALLEST_SENSE]
+        clusters: dict[int, set[int]] = aggregate_clusters(chinese_whispers(graph, seed=0))
+        members = [nodes[sorted(c)] for c in clusters.values() if len(c) >= SMALLEST_SENSE]
         if members and directions[word].any():
             senses[word] = np.array(
                 [np.average(vectors[m], 0, abs(directions[m] @ directions[word])) for m in members]

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numba
 import numpy as np
 
-from wsi_core.paper.sense_vectors import SenseVectors, unit
+from wsi_core.dive.space import unit
+from wsi_core.paper.sense_vectors import SenseVectors
 from wsi_core.paper.skipgram import SkipGram, count_keys, train_skipgram
 from wsi_core.progress import Progress, silent
 
@@ -60,7 +61,6 @@ def refine(
     *,
     random_start: bool = False,
     seed: int = 0,
-    workers: int = 1,
     progress: Progress = silent,
 ) -> Refined:
     """Run one round on each array of sentences in `rounds`.
@@ -81,7 +81,6 @@ def refine(
             start=layers,
             epochs=1,
             seed=seed + number,
-            workers=workers,
             progress=progress,
             stage=f"Refining senses, round {number} of {len(rounds)}",
         )

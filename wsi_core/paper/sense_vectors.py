@@ -1,52 +1,60 @@
 """A vector for each sense of each word, and how section 4.1 compares one with a context."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 
-
-def unit(vectors: np.ndarray) -> np.ndarray:
-    """Rows of length 1. A row of zeros stays as it is."""
-    lengths = np.linalg.norm(vectors, axis=-1, keepdims=True)
-    return vectors / np.where(lengths > 0, lengths, 1)
+from wsi_core.dive.space import unit
+from wsi_core.senses.contexts import bags
+from wsi_core.storage import load_array, offsets_of, save_arrays
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, eq=False)
 class SenseVectors:
-    """Word w's senses are the rows `starts[w]` to `starts[w + 1]`. Every word has at least one."""
+    """Term t's senses are the rows `starts[t]` to `starts[t + 1]`. Every term has at least one."""
 
-    vectors: np.ndarray  # (senses, dimensions)
-    starts: np.ndarray  # (words + 1,)
+    vectors: np.ndarray  # (senses, dimensions); zero for function words
+    starts: np.ndarray  # (terms + 1,)
 
     @classmethod
     def splitting(cls, words: np.ndarray, senses: Mapping[int, np.ndarray]) -> "SenseVectors":
         """The word vectors `words`, in which each key of `senses` gives way to its rows."""
         sizes = np.ones(len(words), np.int64)
         sizes[list(senses)] = [len(rows) for rows in senses.values()]
-        split = cls(np.repeat(words, sizes, axis=0), np.concatenate([[0], np.cumsum(sizes)]))
+        split = cls(np.repeat(words, sizes, axis=0), offsets_of(sizes))
         for word, rows in senses.items():
             split.of(word)[:] = rows
         return split
 
     @property
     def sizes(self) -> np.ndarray:
-        """The number of senses of each word."""
+        """The number of senses of each term."""
         return np.diff(self.starts)
 
-    def of(self, word: int) -> np.ndarray:
-        return self.vectors[self.starts[word] : self.starts[word + 1]]
+    def of(self, term: int) -> np.ndarray:
+        return self.vectors[self.starts[term] : self.starts[term + 1]]
 
-    def closest(self, senses: np.ndarray, context: Sequence[int] | np.ndarray) -> np.ndarray:
-        """For each row of `senses`, each context word's nearest sense: (senses, context, dims)."""
-        words = np.asarray(context, np.int64)
-        first, last = self.starts[words], self.starts[words + 1] - 1
-        # A word with fewer senses than another repeats its last.
-        rows = np.minimum(first[:, None] + np.arange((last - first).max() + 1), last[:, None])
-        nearest = (unit(self.vectors[rows]) @ senses.T).argmax(axis=1)
-        return self.vectors[np.take_along_axis(rows, nearest, axis=1).T]
+    def best_fit(self, senses: np.ndarray, windows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """For each row of terms: which of `senses` fits it best, and its vector under that sense.
 
-    def similarities(self, senses: np.ndarray, context: Sequence[int] | np.ndarray) -> np.ndarray:
-        """The cosine of each row of `senses` with the mean of its closest context senses."""
-        means = self.closest(senses, context).mean(axis=1)
-        return (unit(means) * unit(senses)).sum(axis=1)
+        Under a sense, a context is the mean of its words, each in its own closest sense.
+        The vectors have length 1, or 0 where no word is known.
+        """
+        terms, places = np.unique(windows, return_inverse=True)
+        first, last = self.starts[terms, None], self.starts[terms + 1, None] - 1
+        rows = np.minimum(first + np.arange((last - first).max() + 1), last)  # the last repeats
+        senses = unit(senses)
+        closest = np.take_along_axis(rows, (unit(self.vectors[rows]) @ senses.T).argmax(axis=1), 1)
+        counts = bags(places, np.ones(places.shape, np.float32), len(terms))
+        contexts = unit(np.stack([counts @ self.vectors[chosen] for chosen in closest.T], axis=1))
+        best = (contexts * senses).sum(axis=2).argmax(axis=1)
+        return best, contexts[np.arange(len(best)), best]
+
+    def save(self, folder: Path) -> None:
+        save_arrays(folder, sense_vectors=self.vectors, sense_starts=self.starts)
+
+    @classmethod
+    def load(cls, folder: Path) -> "SenseVectors":
+        return cls(load_array(folder, "sense_vectors"), load_array(folder, "sense_starts"))

@@ -38,11 +38,10 @@ def train_skipgram(
     start: SkipGram | None = None,
     epochs: int = EPOCHS,
     seed: int = 0,
-    workers: int = 1,
     progress: Progress = silent,
     stage: str = "Training skip-gram vectors",
 ) -> SkipGram:
-    """Train from `start`, or afresh. Only one worker gives the same vectors on every run."""
+    """Train from `start`, or afresh."""
     from gensim.models import Word2Vec
 
     counts = count_keys(sentences, n_keys)
@@ -53,11 +52,13 @@ def train_skipgram(
         sorted_vocab=0,  # row i is key i
         sample=max(1e-4, 100 / (counts.sum() + 101)),  # a small corpus has no tokens to spare
         seed=seed,
-        workers=workers,
+        workers=1,  # several threads would give other vectors on every run
     )
     model.build_vocab_from_freq(dict(enumerate(np.maximum(counts, 1).tolist())))
     if start:
         model.wv.vectors[:], model.syn1neg[:] = start.vectors, start.outputs
+    else:
+        model.wv.vectors[counts == 0] = 0  # or a key that never occurs would keep a random vector
 
     random = np.random.default_rng(seed)
     steps = [

@@ -11,8 +11,11 @@ from typing import BinaryIO
 import numpy as np
 
 from wsi_core.errors import WsiError
+from wsi_core.text.language import fold
+from wsi_core.text.vocabulary import Vocabulary
 
 MAX_DIMENSIONS = 10_000
+_LEAST_COVERAGE = 0.25  # of the mentions of content words
 _LONGEST_LINE = 40 * MAX_DIMENSIONS
 _TEXT_ROW = re.compile(rb"\S+(?:[ \t]+[-+.\deE]+){2,}\s*")
 _REMEDY = (
@@ -63,7 +66,7 @@ def _read(file: BinaryIO, words: Sequence[str]) -> np.ndarray:
     seen = 0
     for seen, (key, numbers) in enumerate(rows, start=1):
         word = key.decode(errors="replace")
-        number = index.get(word.lower())
+        number = index.get(fold(word))
         if number is None or (word not in index and vectors[number].any()):
             continue
         vector = np.frombuffer(numbers, "<f4") if binary else np.array(numbers.split(), np.float32)
@@ -88,9 +91,19 @@ def read_word2vec(path: Path, words: Sequence[str]) -> np.ndarray:
             vectors = _read(file, words)
     except (ValueError, EOFError, zlib.error, lzma.LZMAError) as error:
         raise WsiError(f"Cannot read the vectors in {path}: {error}. {_REMEDY}") from error
-    if not vectors.any():
+    return vectors
+
+
+def vectors_for(vocabulary: Vocabulary, path: Path) -> np.ndarray:
+    """A row for each term. A file that fits the corpus badly is refused."""
+    first = vocabulary.first_word
+    vectors, counts = read_word2vec(path, vocabulary.terms), vocabulary.counts[first:]
+    vectors[:first] = 0
+    known = vectors[first:].any(axis=1)
+    if counts[known].sum() < _LEAST_COVERAGE * counts.sum():
+        missing = ", ".join(vocabulary.names(first + np.flatnonzero(~known)[:3]))
         raise WsiError(
-            f"{path} has no vector for any word of the corpus, such as {', '.join(words[:3])}. "
-            "Give vectors in the corpus's language, whose keys are plain words."
+            f"{path} has vectors for only {counts[known].sum() / counts.sum():.0%} of the corpus's "
+            f"words, and lacks {missing}. Give vectors in its language, whose keys are plain words."
         )
     return vectors

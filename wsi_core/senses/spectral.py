@@ -15,12 +15,12 @@ from wsi_core.senses.tree import SenseTree, memberships
 from wsi_core.senses.typical import TYPICAL_WORDS, typical_words
 from wsi_core.text.indexed import Mentions
 
-_REACH = 20
+REACH = 20
 _SAMPLE = 2000
 _TOPICS_OF_A_RARE_WORD = 6
 
 
-def _bisect(similarity: np.ndarray) -> np.ndarray:
+def bisect(similarity: np.ndarray) -> np.ndarray:
     """Which nodes fall on one side of a spectral cut in two."""
     if len(similarity) == 2:
         return np.array([True, False])
@@ -30,6 +30,13 @@ def _bisect(similarity: np.ndarray) -> np.ndarray:
         warnings.simplefilter("ignore")  # about graphs that are tiny, or in two parts already
         side = spectral_clustering(similarity + 1e-9, n_clusters=2, random_state=0) == 0
     return side if 0 < side.sum() < len(side) else np.arange(len(side)) == 0
+
+
+def topic_weights(relevance: np.ndarray) -> np.ndarray:
+    """The weights of equation 7, summing to 1."""
+    relative = relevance.astype(np.float64) / relevance.mean()
+    weights = np.exp(np.maximum(relative - relative.max(), -30))
+    return (weights / weights.sum()).astype(np.float32)
 
 
 def spectral_tree(similarity: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -44,7 +51,7 @@ def spectral_tree(similarity: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     while groups:
         group, ceiling = groups.pop()
         if len(group) > 1:
-            side = _bisect(similarity[np.ix_(group, group)])
+            side = bisect(similarity[np.ix_(group, group)])
             left, right = group[side], group[~side]
             across = similarity[np.ix_(left, right)].mean() / max(similarity.max(), 1e-12)
             height = min(ceiling, 1 - across)
@@ -65,7 +72,7 @@ class Spectral:
 
     def describe(self, mentions: Mentions) -> np.ndarray:
         """The plain mean of the context's word vectors."""
-        terms = mentions.windows(_REACH)
+        terms = mentions.windows(REACH)
         is_word = (terms >= self.space.vocabulary.first_word).astype(np.float32)
         return unit(bags(terms, is_word, len(self.space.vectors)) @ self.space.vectors)
 
@@ -73,13 +80,11 @@ class Spectral:
         chosen = mentions.spread(_SAMPLE)
         ego = ego_network(self.space, self._profile(headword, mentions[chosen]))
         merges, heights = spectral_tree(ego.similarity)
-        relative = ego.relevance.astype(np.float64) / ego.relevance.mean()
-        masses = np.exp(np.maximum(relative - relative.max(), -30))  # the weights of equation 7
         nodes = 2 * len(ego.topics) - 1
         tree = SenseTree(
             topics=ego.topics,
             centroids=self.space.topic_vectors[ego.topics],
-            masses=(masses / masses.sum()).astype(np.float32),
+            masses=topic_weights(ego.relevance),
             counts=np.zeros(len(ego.topics), int),
             similarity=ego.similarity,
             merges=merges,
@@ -90,10 +95,14 @@ class Spectral:
             prior=0.0,
             sharpness=20.0,
         )
-        induction = Induction.sort(headword, self, tree, mentions).counted()
+        induction = Induction.sort(headword, self, self.settle(headword, tree), mentions).counted()
         leaves = induction.leaves[chosen]
         words = typical_words(self.space, mentions[chosen], leaves, memberships(merges))
         return replace(induction, tree=replace(induction.tree, words=words))
+
+    def settle(self, headword: Headword, tree: SenseTree) -> SenseTree:
+        """The tree that mentions are sorted into. The EM rounds move its centroids."""
+        return tree
 
     def _profile(self, headword: Headword, sample: Mentions) -> np.ndarray:
         """The word's DIVE values. A rare word has none, and takes the topics of its contexts."""

@@ -1,0 +1,42 @@
+"""The paper's method on a model whose sense vectors the EM rounds have refined."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from wsi_core.dive.space import unit
+from wsi_core.paper.sense_vectors import SenseVectors
+from wsi_core.senses.headword import Headword
+from wsi_core.senses.spectral import REACH, Spectral
+from wsi_core.senses.tree import SenseTree
+from wsi_core.text.indexed import Mentions
+
+
+@dataclass(frozen=True, eq=False)
+class SpectralWithEM(Spectral):
+    """The first of a word's two stored vectors is the sense that has its most relevant topic."""
+
+    refined: SenseVectors
+
+    def describe(self, mentions: Mentions) -> np.ndarray:
+        """Section 4.1: ambiguous context words take their closest sense."""
+        windows, targets = mentions.windows(REACH), mentions.text.terms[mentions.positions]
+        described = np.zeros((len(mentions), self.refined.vectors.shape[1]), np.float32)
+        for target in np.unique(targets).tolist():
+            own = targets == target
+            _, described[own] = self.refined.best_fit(self.refined.of(target), windows[own])
+        return described
+
+    def settle(self, headword: Headword, tree: SenseTree) -> SenseTree:
+        """Move each half of the tree, as one piece, onto its refined vector.
+
+        The cut at 2 then has exactly those vectors, and finer cuts vary around them by topic.
+        """
+        refined = self.refined.of(headword.terms[0])
+        if len(headword.terms) > 1 or len(refined) < 2:
+            return tree
+        groups = tree.groups(2)
+        centres = tree.node_centroids[tree.nodes(2)][groups]
+        lengths = np.linalg.norm(centres, axis=1, keepdims=True).clip(1e-12)
+        targets = unit(refined)[(groups != groups[0]).astype(int)]
+        return replace(tree, centroids=targets + (tree.centroids - centres) / lengths)
