@@ -17,7 +17,7 @@ _CONLLU_COLUMNS = "ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC".split()
 _ABOUT_ONE_SENTENCE = re.compile(r"text|sent_id|translit|gloss|orig_file_sentence|newpar|global")
 _ABOUT_A_DOCUMENT = {"genre", "year", "date", "author", "source", "title"}
 
-_TAG_LINE = re.compile(r"<([/!?]?)([\w-]+)[^\t]*>")
+_TAG_LINE = re.compile(r"<([/!?]?)([\w-]++)[^\t]*>")
 _DOCUMENT_TAGS = {"doc", "text", "file", "article", "document", "corpus"}
 _LEMMA_WITH_TAG = re.compile(r"(?<=.)-[a-z]$")
 

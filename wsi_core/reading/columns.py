@@ -25,7 +25,7 @@ LABEL = (
 TITLE = ("title headline heading titel titre título").split()
 DATE = (
     "year date published publicationyear publicationdate pubyear pubdate datepublished "
-    "publishedat created createdat datetime timestamp jahr datum año fecha année"
+    "publishedat created createdat createdutc datetime timestamp jahr datum año fecha année"
 ).split()
 _KNOWN = {*TEXT, *CONTEXT, *WORD, *POSITIONS, *LABEL, *TITLE, *DATE, "id", "contextid", "author"}
 _DECORATION = re.compile(r"[\W_]+")
@@ -70,6 +70,8 @@ def choose_text_column(sample: Sequence[Mapping[str, str]], wanted: str | None) 
             f"there is no column {wanted!r}. Give --text-column one of: {choices}.", columns
         )
     most = words[columns[0]]
+    if (named := find_column(words, ["text"])) and not words[named] and most < 3 * len(sample):
+        return named  # it is empty so far, but no other column holds prose
     rivals = [column for column in columns if words[column] * 3 > most]
     if named := find_column([column for column in columns if words[column] * 20 > most], ["text"]):
         return named

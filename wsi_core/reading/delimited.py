@@ -54,7 +54,8 @@ def _rows(lines: Iterator[str], dialect: Dialect) -> Iterator[list[str]]:
     try:
         for row in dialect.split(lines):
             number += 1
-            yield row
+            if row != ["```"]:  # the end of a table copied from Markdown
+                yield row
     except csv.Error as error:
         if "field limit" in str(error):
             raise limits.too_large(f"a cell in row {number + 1}", limits.RECORD) from error

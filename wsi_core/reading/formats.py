@@ -46,7 +46,8 @@ def read_source(source: Source, *, text_column: str | None = None) -> Iterator[D
             reader: Reader = getattr(module, f"read_{kind}")
             documents = reader(stream, source.meta)
         else:
-            documents = as_documents(read_records(stream, kind), source.meta, text_column)
+            records = read_records(stream, kind, name_sheets=True)
+            documents = as_documents(records, source.meta, text_column)
         is_empty = True
         for document in documents:
             is_empty = is_empty and not document.text

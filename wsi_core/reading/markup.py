@@ -9,7 +9,7 @@ from lxml import etree
 from wsi_core.errors import UnreadableFile
 from wsi_core.reading import limits
 
-BREAK = "\x01"  # ends a paragraph until `collapsed` has run; XML cannot hold this character
+BREAK = "\x7f"  # ends a paragraph until `collapsed` has run; XML allows it, and no text uses it
 PARSING: dict[str, Any] = {
     "resolve_entities": "internal",
     "no_network": True,
@@ -33,10 +33,14 @@ def release(element: etree._Element) -> None:
 
 
 def collapsed(text: str) -> str:
-    """Single spaces between words, and a line for each stretch between two `BREAK`s."""
-    text = text.replace("\n", " ").replace("\t", " ").replace("\r", " ")
+    """A line for each stretch between two `BREAK`s, without the layout of the source."""
     lines = filter(None, map(str.strip, text.split(BREAK)))
-    return "\n".join([" ".join(line.split()) if "  " in line else line for line in lines])
+    return "\n".join(
+        [
+            " ".join(line.split()) if "\n" in line or "\t" in line or "\r" in line else line
+            for line in lines
+        ]
+    )
 
 
 @contextmanager

@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Mapping
+from datetime import UTC, datetime, timedelta
 from functools import lru_cache
 
 from wsi_core.reading.columns import DATE, TITLE, find_column
@@ -23,9 +24,21 @@ def described(meta: Mapping[str, str], fields: Mapping[str, str]) -> dict[str, s
     title, date = _title_and_date(tuple(fields))
     if title:
         merged["title"] = fields[title]
-    if date and (year := YEAR.search(fields[date])):
-        merged["year"] = year[1]
+    if date and (year := _year_of(fields[date])):
+        merged["year"] = year
     return merged
+
+
+def _year_of(date: str) -> str | None:
+    if re.fullmatch(r"[1-6]\d{4}(\.\d+)?", date):  # a spreadsheet's count of days
+        return str((datetime(1899, 12, 30) + timedelta(days=float(date))).year)
+    if re.fullmatch(
+        r"(\d{9}|1[0-8]\d{8})(\d{3}|\.\d+)?", date
+    ):  # Unix time, perhaps in milliseconds
+        seconds = float(date) / (1000 if date.isdigit() and len(date) > 10 else 1)
+        return str(datetime.fromtimestamp(seconds, UTC).year)
+    year = YEAR.search(date)
+    return year[1] if year else None
 
 
 def attributes(tag: str) -> dict[str, str]:

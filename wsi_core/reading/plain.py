@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import pairwise
+from statistics import median_low
 
 from wsi_core.reading import limits
 from wsi_core.reading.documents import Document
@@ -10,7 +11,7 @@ from wsi_core.reading.streams import Stream
 
 _WIDEST_WRAP = 135
 _SENTENCE_ENDS = tuple(".!?\"”’')»。！？।")
-_SENTENCE_BREAK = re.compile(r"[.!?,] ")
+_PUNCTUATION = re.compile(r"[.!?,] |\.$")
 _LAST_BREAK = re.compile(r".*\W", re.DOTALL)
 _BLANK_LINES = re.compile(r"\n\s*\n")
 
@@ -48,36 +49,32 @@ def _last_break(text: str, start: int, end: int) -> int:
 def paragraphs(text: str) -> str:
     """`text` with one line a paragraph."""
     text = text.replace("\f", "\n").removesuffix("\x1a")  # page breaks, and DOS's end of file
-    lines = text[:20_000].split("\n")
-    if width := _wrap_width(lines):
-        text = _unwrap(text, width, lines)
+    start = text[:20_000]
+    if wrapping := _wrapping(start.split("\n")):
+        width, margin = wrapping
+        if " \n" in start:
+            text = text.replace(" \n", "\n")
+        # A full line runs on into the next, unless that is indented and starts a sentence.
+        next_line = rf"(?:(?=\S)|[ \t]{{0,{margin}}}(?=\S)|[ \t]++(?=[a-z]))"
+        text = re.sub(rf"\n(?<=.{{{width * 3 // 5}}}\n){next_line}", " ", text)
     return _BLANK_LINES.sub("\n", text).strip()
 
 
-def _wrap_width(lines: list[str]) -> int:
-    """The column at which lines were wrapped, or 0 if a line is a sentence or a paragraph."""
+def _wrapping(lines: list[str]) -> tuple[int, int] | None:
+    """The right and left margins of wrapped text. None if a line is a sentence or a paragraph."""
     pairs = [(line, after) for line, after in pairwise(lines) if line.strip() and after.strip()]
-    if not pairs:
-        return 0
-    width = sorted(len(line) for line, _ in pairs)[len(pairs) * 9 // 10]
-    if not 20 <= width <= _WIDEST_WRAP:
-        return 0
-    # A wrapped line stops in mid-sentence because the next word did not fit.
-    wrapped = sum(
-        len(line) + len(after.split(None, 1)[0]) >= 0.85 * width
-        and not line.rstrip().endswith(_SENTENCE_ENDS)
-        for line, after in pairs
-    )
+    width = sorted(len(line) for line, _ in pairs)[len(pairs) * 9 // 10] if pairs else 0
     # A list of titles, or of sentences without punctuation, is not prose.
-    is_prose = any(_SENTENCE_BREAK.search(line) or line.endswith(".") for line in lines)
-    run_on = sum(not after.lstrip()[0].isupper() for _, after in pairs)
-    is_wrapped = is_prose and 2 * wrapped >= len(pairs) and 3 * run_on >= len(pairs)
-    return width if is_wrapped else 0
-
-
-def _unwrap(text: str, width: int, lines: list[str]) -> str:
-    """Join each full line to the next, unless that is indented as a new paragraph."""
-    indents = sorted(len(line) - len(line.lstrip()) for line in lines if line.strip())
-    margin = indents[len(indents) // 2]
-    full_line_end = rf"\n(?<=.{{{width * 3 // 5}}}\n)[ \t]{{0,{margin}}}(?=\S)"
-    return re.sub(full_line_end, " ", text.replace(" \n", "\n"))
+    if not 20 <= width <= _WIDEST_WRAP or not any(map(_PUNCTUATION.search, lines)):
+        return None
+    # A wrapped line stops in mid-sentence because the next word did not fit.
+    carried = [
+        after
+        for line, after in pairs
+        if len(line) + len(after.split(None, 1)[0]) >= 0.85 * width
+        and not line.rstrip().endswith(_SENTENCE_ENDS)
+    ]
+    run_on = sum(not line.lstrip()[0].isupper() for line in carried)
+    if len(carried) < 0.4 * len(pairs) or 3 * run_on < len(carried):
+        return None
+    return width, median_low(len(line) - len(line.lstrip()) for line in carried)

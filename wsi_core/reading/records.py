@@ -53,14 +53,12 @@ def _sample(records: Iterator[Record]) -> list[Record]:
 
 def as_cell(value: Any) -> str:
     """A value as a spreadsheet would show it."""
-    if isinstance(value, str):
-        return value
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
     if value is None or value != value:  # NaN is how pandas writes a missing value
         return ""
     if isinstance(value, bool):
         return "true" if value else "false"
-    if isinstance(value, float) and value.is_integer():
-        return str(int(value))
     if isinstance(value, list | tuple):
         cells = [cell for cell in map(as_cell, value) if cell]
         return ("\n" if any(cell.count(" ") > 3 for cell in cells) else ", ").join(cells)
@@ -99,10 +97,10 @@ def read_json(stream: Stream) -> Iterator[Record]:
 
 def _json_values(stream: Stream) -> Iterator[Any]:
     opening = stream.opening(limits.MEGABYTE).lstrip()
-    if re.match(r"\[|\{[ \t]*[\r\n]", opening) or not re.search(r'[}"]\s*[\r\n]\s*[{"]', opening):
-        if stream.is_short or opening.startswith("[") or stream.suffix == ".json":
-            yield from _whole_json(stream.whole().decode(stream.encoding))
-            return
+    has_lines = re.search(r'[}"][ \t]*+[\r\n]\s*+[{"]', opening)
+    if re.match(r"\[|\{[ \t]*[\r\n]", opening) or (stream.suffix == ".json" and not has_lines):
+        yield from _whole_json(stream.whole().decode(stream.encoding))
+        return
     is_utf8 = stream.encoding == "utf-8" and "\n" in opening
     file: IO[Any] = stream if is_utf8 else stream.text()
     for number, line in enumerate(bounded_lines(file), start=1):
@@ -110,7 +108,8 @@ def _json_values(stream: Stream) -> Iterator[Any]:
             yield orjson.loads(line)
         except orjson.JSONDecodeError:
             text = line.decode() if is_utf8 else line
-            yield from _lenient_values(text.lstrip("\ufeff"), number)
+            if not (text.isspace() or text.startswith(("#", "//", "```"))):
+                yield from _lenient_values(text.lstrip("\ufeff"), number)
 
 
 def _whole_json(text: str) -> Iterator[Any]:

@@ -136,8 +136,9 @@ def _walk(folder: Path, prefix: str, visited: set[Path]) -> Iterator[tuple[str, 
         if _CLUTTER.match(entry.name):
             continue
         if entry.is_dir():
-            if not _is_model(Path(entry)):
-                yield from _walk(Path(entry).resolve(), f"{prefix}{entry.name}/", visited)
+            inner = Path(entry).resolve()
+            if not (_is_model(inner) or folder.is_relative_to(inner)):
+                yield from _walk(inner, f"{prefix}{entry.name}/", visited)
         elif entry.is_file() or not Path(entry).exists():  # a broken link is worth a mention
             yield entry.path, prefix + entry.name
 

@@ -5,18 +5,19 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import chain, islice, repeat, tee
 from pathlib import Path
 
 from wsi_core.errors import UnreadableFile
-from wsi_core.reading.columns import is_known_name
+from wsi_core.reading.columns import find_column, is_known_name, plain_name
 from wsi_core.reading.delimited import read_delimited
 from wsi_core.reading.kinds import kind_of
-from wsi_core.reading.records import Record, as_cell, read_json, read_parquet
+from wsi_core.reading.records import Record, read_json, read_parquet
 from wsi_core.reading.sources import Source
-from wsi_core.reading.streams import Stream, damaged, opened
+from wsi_core.reading.streams import Stream, opened
 
 Row = list[str]
+Headed = tuple[tuple[str, ...], Iterator[Row]]  # the names of the columns, and the rows
 _DATA = re.compile(r"[-+]?\d[\d.,:/ -]*|.{200,}|(\S+\s+){3,}\S+[.!]", re.DOTALL)
 
 
@@ -34,9 +35,7 @@ def read_table(path: str | Path | Source) -> Table:
 
 
 @contextmanager
-def open_table(
-    path: str | Path | Source, *, peek: bool = False
-) -> Iterator[tuple[tuple[str, ...], Iterator[Row]]]:
+def open_table(path: str | Path | Source, *, peek: bool = False) -> Iterator[Headed]:
     """The columns of a table, and its rows as a stream.
 
     JSON has no header, so it is read twice. With `peek`, its first records give the columns.
@@ -50,46 +49,68 @@ def open_table(
         if kind not in ("json", "parquet", "spreadsheet"):
             raise UnreadableFile("this is not a table. Save it as CSV, TSV, XLSX or JSON Lines.")
         records: Iterator[Record] = islice(read_records(stream, kind), 100 if peek else None)
+        if kind == "spreadsheet":  # it is in memory by now
+            records, again = tee(records)
         columns = tuple({name: None for record in records for name in record})
+        if not columns:
+            raise UnreadableFile("the table has no rows. Leave it out, or save it again.")
+        if kind == "spreadsheet":
+            yield columns, _as_rows(again, columns)
+            return
     with opened(source) as stream:
-        records = read_records(stream, kind)
-        yield columns, ([record.get(name, "") for name in columns] for record in records)
+        yield columns, _as_rows(read_records(stream, kind), columns)
 
 
-def read_records(stream: Stream, kind: str) -> Iterator[Record]:
-    """The rows of any table. Those of a workbook come sheet after sheet."""
+def _as_rows(records: Iterator[Record], columns: tuple[str, ...]) -> Iterator[Row]:
+    return ([record.get(name, "") for name in columns] for record in records)
+
+
+def read_records(stream: Stream, kind: str, *, name_sheets: bool = False) -> Iterator[Record]:
+    """The rows of any table. `name_sheets` adds "sheet" when they come from several."""
     if kind == "json":
         return read_json(stream)
     if kind == "parquet":
         return read_parquet(stream)
-    tables = (
-        read_sheets(stream) if kind == "spreadsheet" else [_under_header(*read_delimited(stream))]
-    )
-    return (dict(zip(columns, row, strict=True)) for columns, rows in tables for row in rows)
+    if kind != "spreadsheet":
+        return _records(*_under_header(*read_delimited(stream)))
+    from wsi_core.reading.workbooks import read_sheets
+
+    tables = _main_sheets(read_sheets(stream))
+    if name_sheets and len(tables) > 1:
+        return ({"sheet": name} | row for name, table in tables.items() for row in _records(*table))
+    return chain.from_iterable(_records(*table) for table in tables.values())
 
 
-def read_sheets(stream: Stream) -> list[tuple[tuple[str, ...], Iterator[Row]]]:
-    from python_calamine import CalamineError, CalamineWorkbook
-
-    from wsi_core.reading.archives import check_container
-
-    try:
-        with stream.random_access() as file:
-            check_container(file)
-            book = CalamineWorkbook.from_filelike(file)
-            sheets = [
-                [
-                    [as_cell(value) for value in row]
-                    for row in book.get_sheet_by_name(name).to_python()
-                ]
-                for name in book.sheet_names
-            ]
-    except CalamineError as error:
-        raise damaged("the workbook has a password, or") from error
-    return [_under_header(iter(sheet), " ") for sheet in sheets if sheet]
+def _records(columns: tuple[str, ...], rows: Iterator[Row]) -> Iterator[Record]:
+    return map(dict, map(zip, repeat(columns), rows))
 
 
-def _under_header(rows: Iterator[Row], separator: str) -> tuple[tuple[str, ...], Iterator[Row]]:
+def _main_sheets(sheets: dict[str, list[Row]]) -> dict[str, Headed]:
+    """The sheet with most text, and others with its wordiest column. The rest hold notes."""
+    tables = {name: _under_header(iter(rows), " ") for name, rows in sheets.items()}
+    if len(tables) < 2:
+        return tables
+
+    def weight(name: str) -> tuple[bool, int]:
+        is_named = any(map(is_known_name, tables[name][0]))
+        return is_named, sum(len(cell) for row in sheets[name] for cell in row)
+
+    main = max(tables, key=weight)
+    columns = tables[main][0]
+    text = columns[_wordiest(sheets[main], len(columns))]
+    spelling = {plain_name(column): column for column in columns}
+    return {
+        name: (tuple(spelling.get(plain_name(column), column) for column in header), rows)
+        for name, (header, rows) in tables.items()
+        if find_column(header, [plain_name(text)])
+    }
+
+
+def _wordiest(rows: list[Row], width: int) -> int:
+    return max(range(width), key=lambda i: sum(len(row[i]) for row in rows if len(row) > i))
+
+
+def _under_header(rows: Iterator[Row], separator: str) -> Headed:
     """Pass over titles and blank rows, name the columns, and give each row one cell for each."""
     filled = (row for row in rows if any(map(str.strip, row)))
     sample = list(islice(filled, 200))
@@ -101,7 +122,7 @@ def _under_header(rows: Iterator[Row], separator: str) -> tuple[tuple[str, ...],
     body = sample[1:] if has_header else sample
     width = max(_extent(row[: len(header)]) for row in sample)
     columns = _distinct(header[:width] if has_header else [""] * width)
-    wordiest = max(range(width), key=lambda i: sum(len(row[i]) for row in body if len(row) > i))
+    wordiest = _wordiest(body, width)
 
     def fitted(row: Row) -> Row:
         surplus = _extent(row) - width

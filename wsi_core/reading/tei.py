@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
+from html.entities import html5
 
 from lxml import etree
 
+from wsi_core.errors import UnreadableFile
 from wsi_core.reading import limits
 from wsi_core.reading.annotated import Tokens
 from wsi_core.reading.documents import Annotation, Document
@@ -25,13 +27,32 @@ _WORD_EDGE = "\x02"
 
 def read_xml(stream: Stream, meta: Mapping[str, str]) -> Iterator[Document]:
     collector = _Collector(meta)
-    parser = etree.XMLParser(target=collector, **PARSING)
+    parser = etree.XMLParser(target=collector, load_dtd=True, **PARSING)
+    parser.resolvers.add(_StandardEntities())
     with xml_errors():
         while block := stream.read(limits.MEGABYTE):
             parser.feed(block)
             yield from collector.take()
         parser.close()
+    for error in parser.feed_error_log:
+        if "UNDECLARED_ENTITY" in error.type_name:  # only a warning, but it drops letters
+            raise UnreadableFile(
+                f"line {error.line} uses an entity that the file does not define "
+                f"({error.message}). Write the character itself in its place."
+            )
     yield from collector.take()
+
+
+class _StandardEntities(etree.Resolver):
+    """Stands in for any outside DTD. Older TEI needs one only for "&eacute;" and the like."""
+
+    def resolve(self, url: str, public_id: str, context: object) -> object:
+        entities = (
+            f'<!ENTITY {name[:-1]} "&#38;#{ord(text)};">'
+            for name, text in html5.items()
+            if name.endswith(";") and len(text) == 1 and text not in "<>&'\""
+        )
+        return self.resolve_string("".join(entities), context)
 
 
 @lru_cache(maxsize=1024)
@@ -65,6 +86,8 @@ class _Collector:
         opener = closer = ""
         if self._skipped:
             pass
+        elif tag == "p" and len(path) > 1:  # by far the commonest
+            opener = closer = BREAK
         elif tag in _SKIPPED or (tag in _NOT_CHOSEN and path[-2:-1] == ["choice"]):
             self._skipped = len(path), len(self._parts)
         elif tag == "w" and path[-2:-1] != ["w"]:

@@ -19,13 +19,13 @@ _FURNITURE = set(
     "nav navbar navigation menu sidebar breadcrumb breadcrumbs footer banner contentinfo search "
     "toc navbox mw-editsection reference cookie-banner".split()
 )
-# The text of a tree, with Unicode's paragraph separator around each block.
+# The text of a tree, with a break around each block.
 _TO_TEXT = etree.XSLT(
     etree.XML(f"""
     <stylesheet version="1.0" xmlns="http://www.w3.org/1999/XSL/Transform">
       <output method="text" encoding="utf-8"/>
       <template match="{"|".join(_BLOCKS)}">
-        <text>&#x2029;</text><apply-templates/><text>&#x2029;</text>
+        <text>&#{ord(BREAK)};</text><apply-templates/><text>&#{ord(BREAK)};</text>
       </template>
     </stylesheet>""")
 )
@@ -46,12 +46,12 @@ def read_html(stream: Stream, meta: Mapping[str, str]) -> Iterator[Document]:
     etree.strip_elements(root, *_NEVER_TEXT, with_tail=False)
     for element in _furniture(root):
         element.clear(keep_tail=True)
-    yield Document(collapsed(str(_TO_TEXT(root)).replace("\u2029", BREAK)), described(meta, fields))
+    yield Document(collapsed(str(_TO_TEXT(root))), described(meta, fields))
 
 
 def _fields(root: etree._Element) -> dict[str, str]:
-    fields = {"title": collapsed(root.findtext(".//title", "")), "language": root.get("lang", "")}
-    for element in root.iter("meta"):
+    fields = {"title": collapsed(root.xpath("string(*/title)")), "language": root.get("lang", "")}
+    for element in root.iterfind("head/meta"):
         name = (element.get("name") or element.get("property") or "").lower().removeprefix("dc.")
         name = "date" if name == "article:published_time" else name
         if name in ("author", "date", "keywords", "genre", "year"):

@@ -1,0 +1,177 @@
+"""Each reader against its library alone, on one large file, in CPU time.
+
+    python -m benchmarks.readers DATA_FOLDER [FORMAT...]
+
+The library alone decodes the same file and hands over its text, with no cleaning or metadata.
+"""
+
+import bz2
+import csv
+import gzip
+import lzma
+import re
+import sys
+import tempfile
+import textwrap
+import time
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from html import escape
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import chardet
+import conllu
+import docx
+import orjson
+import pyarrow
+import pyarrow.parquet
+import pypdfium2
+import xlsxwriter
+from gensim.corpora.wikicorpus import extract_pages, filter_wiki
+from gensim.test.utils import datapath
+from lxml import etree, html
+from python_calamine import CalamineWorkbook
+
+from tests.reading.samples import pdf_of
+from wsi_core.reading.formats import read_source
+from wsi_core.reading.sources import find_sources
+
+WIKI_DUMP = "enwiki-latest-pages-articles1.xml-p000000010p000030302-shortened.bz2"
+Peer = Callable[[Path], Iterable[Any]]
+
+
+def write_samples(articles: list[dict[str, Any]], folder: Path) -> Iterator[tuple[Path, str, Peer]]:
+    """Yield a file in each format, the name of its library, and a call of that library."""
+
+    def saved(name: str, content: str | bytes) -> Path:
+        (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
+        return folder / name
+
+    paragraphs = [line for article in articles for line in article["text"].splitlines()]
+    marked_up = "".join(f"<p>{escape(line)}</p>\n" for line in paragraphs)
+    lines = b"".join(orjson.dumps(article) + b"\n" for article in articles)
+    yield saved("a.jsonl", lines), "orjson", lambda path: map(orjson.loads, path.open("rb"))
+    packed = saved("a.jsonl.gz", gzip.compress(lines, 1))
+    yield packed, "gzip, orjson", lambda path: map(orjson.loads, gzip.GzipFile(path))
+
+    yield saved("a.txt", "\n".join(paragraphs)), "chardet", lambda path: _decoded(path).splitlines()
+    wrapped = "\n\n".join(textwrap.fill(line) for line in paragraphs[:5000]) * 20
+    yield saved("wrapped.txt", wrapped), "chardet", lambda path: _decoded(path).splitlines()
+
+    (folder / "10000-files").mkdir()
+    for number in range(10_000):
+        saved(f"10000-files/{number}.txt", "\n".join(paragraphs[3 * number : 3 * number + 3]))
+    yield folder / "10000-files", "chardet", lambda path: map(_decoded, path.iterdir())
+
+    rows = [["id", "title", "text"]] + [[str(a["id"]), a["title"], a["text"]] for a in articles]
+    with (folder / "a.csv").open("w", newline="", encoding="utf-8") as file:
+        csv.writer(file).writerows(rows)
+    yield folder / "a.csv", "csv", lambda path: csv.DictReader(path.open(encoding="utf-8"))
+
+    with xlsxwriter.Workbook(folder / "a.xlsx", {"strings_to_urls": False}) as book:
+        sheet = book.add_worksheet()
+        sheet.write_column(0, 0, ["id", *range(50_000)])
+        sheet.write_column(0, 1, ["text", *paragraphs[:50_000]])
+    yield folder / "a.xlsx", "calamine", _cells
+
+    pyarrow.parquet.write_table(pyarrow.Table.from_pylist(articles), folder / "a.parquet")
+    yield folder / "a.parquet", "pyarrow", lambda path: pyarrow.parquet.read_table(path).to_pylist()
+
+    sentences = [re.findall(r"\w+|\S", line) for line in paragraphs[:3000] if line.strip()]
+    treebank = "".join(
+        "".join(
+            f"{i}\t{word}\t{word.lower()}\tX\t_\t_\t0\tdep\t_\t_\n"
+            for i, word in enumerate(words, start=1)
+        )
+        + "\n"
+        for words in sentences
+    )
+    yield saved("a.conllu", treebank), "conllu", lambda path: conllu.parse_incr(_text(path))
+    vertical = "".join(
+        "<s>\n" + "".join(f"{word}\tXX\t{word.lower()}\n" for word in words) + "</s>\n"
+        for words in sentences
+    )
+    yield saved("a.vrt", f"<doc>\n{vertical}</doc>\n" * 3), "csv", _token_rows
+
+    tei = saved("a.xml", f"<TEI><text><body>{marked_up}</body></text></TEI>")
+    yield tei, "lxml", lambda path: etree.parse(path).getroot().itertext()
+    page = saved("a.html", f'<html><meta charset="utf-8"><body>{marked_up}</body></html>')
+    yield page, "lxml", lambda path: html.parse(path).getroot().itertext()
+
+    document = docx.Document()
+    for line in paragraphs[:5000]:
+        document.add_paragraph(line)
+    document.save(str(folder / "a.docx"))
+    yield (
+        folder / "a.docx",
+        "python-docx",
+        lambda p: (x.text for x in docx.Document(str(p)).paragraphs),
+    )
+
+    printed = wrapped.splitlines()
+    pdf = saved("a.pdf", pdf_of([printed[start : start + 50] for start in range(0, 25_000, 50)]))
+    yield pdf, "pypdfium2", _pages
+    yield Path(datapath(WIKI_DUMP)), "gensim", _wiki_pages
+
+
+def _text(path: Path) -> Any:
+    return path.open(encoding="utf-8")
+
+
+def _decoded(path: Path) -> str:
+    data = path.read_bytes()
+    return data.decode(chardet.detect(data)["encoding"] or "utf-8")
+
+
+def _cells(path: Path) -> Iterable[Any]:
+    return (
+        CalamineWorkbook.from_path(path).get_sheet_by_index(0, load_merged_cells=False).to_python()
+    )
+
+
+def _token_rows(path: Path) -> Iterable[Any]:
+    return csv.DictReader(
+        _text(path), ["word", "tag", "lemma"], delimiter="\t", quoting=csv.QUOTE_NONE
+    )
+
+
+def _pages(path: Path) -> Iterable[str]:
+    return (page.get_textpage().get_text_range() for page in pypdfium2.PdfDocument(path))
+
+
+def _wiki_pages(path: Path) -> Iterable[str]:
+    return (filter_wiki(text) for _, text, _ in extract_pages(bz2.open(path), ("0",)))
+
+
+def _ours(path: Path) -> Iterable[Any]:
+    return (document for source in find_sources([path]) for document in read_source(source))
+
+
+def seconds(read: Peer, path: Path) -> float:
+    """The best of three runs."""
+    times = []
+    for _ in range(3):
+        start = time.process_time()
+        deque(read(path), maxlen=0)
+        times.append(time.process_time() - start)
+    return min(times)
+
+
+def main(data: Path, only: list[str]) -> None:
+    with lzma.open(data / "corpora" / "enwiki" / "part-0.jsonl.xz") as file:
+        articles = [orjson.loads(line) for line in islice(file, 3000)]
+    csv.field_size_limit(1 << 27)
+    print(f"{'file':14}{'MB':>6}{'ours, s':>9}{'library, s':>12}{'ratio':>7}  library")
+    with tempfile.TemporaryDirectory() as folder:
+        for path, library, peer in write_samples(articles, Path(folder)):
+            if not only or any(word in path.name for word in only):
+                size = sum(source.size for source in find_sources([path])) / 1e6
+                ours, theirs = seconds(_ours, path), seconds(peer, path)
+                figures = f"{size:6.1f}{ours:9.2f}{theirs:12.2f}{ours / theirs:7.2f}"
+                print(f"{path.name[:13]:14}{figures}  {library}", flush=True)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]), sys.argv[2:])

@@ -1,0 +1,92 @@
+import pytest
+
+from tests.reading.samples import save, texts
+from wsi_core.errors import UnreadableFile
+from wsi_core.reading.contexts import is_context_table, read_contexts
+from wsi_core.reading.documents import Context
+
+RUSSE = "context_id\tword\tgold_sense_id\tpredict_sense_id\tpositions\tcontext\n"
+SENSEVAL = """<corpus lang="en"><lexelt item="line-n"><instance id="1">
+<answer instance="1" senseid="cord"/><context>
+ <wf pos="DT">a</wf> <wf>line</wf> and <head> <wf pos="NNS">lines</wf></head> <wf>.</wf>
+</context></instance></lexelt></corpus>"""
+
+
+def contexts(tmp_path, content, name="a.csv", **options):
+    return read_contexts(save(tmp_path / name, content), **options).contexts
+
+
+def test_russe_keeps_its_quotation_marks_and_its_rows(tmp_path):
+    rows = [
+        ["1", "замок", "2", "", "1-6,9-14", '"Замок и замок стоят'],
+        ["2", "замок", "1", "", "1-6", '"Замок"'],
+        ["3", "замок", "", "", "90-95", "Не здесь."],
+        ["4", "замок", "", "", "", ""],
+    ]
+    table = read_contexts(save(tmp_path / "a.csv", RUSSE + "\n".join(map("\t".join, rows))))
+    assert table.rows == rows
+    assert [(c.span, c.label) for c in table.contexts] == [
+        ((1, 6), "2"),
+        ((1, 6), "1"),
+        (None, None),
+        (None, None),
+    ]
+
+
+def test_durel(tmp_path):
+    content = (
+        "lemma\tdate\tgrouping\tcontext\tindexes_target_token\nplane_nn\t1836\t1\tTwo planes.\t4:10"
+    )
+    assert contexts(tmp_path, content) == [Context("plane", "Two planes.", (4, 10))]
+
+
+def test_senseval(tmp_path):
+    expected = Context("line", "a line and lines .", (11, 16), "cord")
+    assert contexts(tmp_path, SENSEVAL, "line.pos") == [expected]
+    assert texts(tmp_path / "line.pos") == [expected.text]
+
+
+@pytest.mark.parametrize("positions", ["11-15", "11:15", "[11, 15]", "11-14", "12-15", "14,18"])
+def test_ways_of_counting_positions(tmp_path, positions):
+    content = f"Word;Sentence;Positions\nbank;Café côté, bank and bank.;{positions}\n"
+    assert contexts(tmp_path, content)[0].span == (11, 15)
+
+
+def test_positions_need_not_spell_the_word(tmp_path):
+    content = (
+        "word,context,positions\ngo,She went.,4-8\n银行,我去银行了,2-4\nbank,The embankment,5-7\n"
+    )
+    assert [c.span for c in contexts(tmp_path, content)] == [(4, 8), (2, 4), None]
+
+
+def test_labels_typed_differently_are_one(tmp_path):
+    labels = ["river", "river", "River ", "river.", "1", "1", "1.0", "NA", ""]
+    content = "Target word,Example,Sense\n" + "".join(f"null,A null.,{x}\n" for x in labels)
+    found = contexts(tmp_path, content)
+    assert [context.label for context in found] == ["river"] * 4 + ["1"] * 3 + ["NA", None]
+    assert {context.word for context in found} == {"null"}
+
+
+def test_the_word_may_come_from_elsewhere(tmp_path):
+    assert contexts(tmp_path, "context,start,end\nA Bank.,2,6\n")[0].word == "bank"
+    assert contexts(tmp_path, "text,label\nA bank.,x\n", word="bank")[0].word == "bank"
+    with pytest.raises(UnreadableFile, match='Add a column called "word"'):
+        contexts(tmp_path, "text,label\nA bank.,x\n")
+    with pytest.raises(UnreadableFile, match="The header has: word, other"):
+        contexts(tmp_path, "word,other\nbank,A bank.\n")
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "expected"),
+    [
+        ("a.txt", RUSSE, True),
+        ("a.jsonl", '{"WORD": "bank", "Context": "A bank."}', True),
+        ("a.xml", SENSEVAL, True),
+        ("a.csv", "keyword,text\nmoney,An article.\n", False),
+        ("a.txt", "A word, in context, is a sentence.\n", False),
+        ("a.csv", "", False),
+    ],
+    ids=range(6),
+)
+def test_context_tables_are_told_from_corpora(tmp_path, name, content, expected):
+    assert is_context_table(save(tmp_path / name, content)) is expected
