@@ -1,0 +1,63 @@
+"""Sense Explorer's app: the navigation, and what all pages share. Start it with `wsi`."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from threading import Thread
+
+import streamlit as st
+from streamlit import net_util
+
+from pages.shared.feedback import show_error, showing_errors
+from pages.shared.models import model_picker, open_model, served_folder
+from pages.shared.scripts import SCRIPTS
+from wsi_core.errors import WsiError
+from wsi_core.home import APP_ROOT, ASSETS
+
+PAGES = {
+    "senses": "Senses",
+    "topics": "Topics",
+    "discover": "Discover",
+    "tag": "Tag text",
+    "boundaries": "Decision boundaries",
+    "classifier": "Classifier",
+    "inventory": "Inventory",
+    "corpora": "Corpora",
+}
+
+# When a page of another origin knocks, Streamlit asks an outside service for our own address.
+net_util.get_external_ip = net_util.get_internal_ip = lambda: None
+
+
+def main() -> None:
+    logo = (ASSETS / "logo.svg").read_text("utf-8")
+    pages = [
+        st.Page(f"pages/{name}.py", title=title, default=name == "senses")
+        for name, title in PAGES.items()
+        if (APP_ROOT / "pages" / f"{name}.py").is_file()
+    ]
+    page = st.navigation(pages, position="top")
+    st.set_page_config(f"{page.title} · Sense Explorer", logo, layout="wide")
+    st.logo(logo, size="large")
+    st.html(ASSETS / "app.css")
+    model_picker()
+    with showing_errors():
+        page.run()
+
+
+def warm_up() -> None:
+    """Do what the first page needs while the browser is still loading."""
+    with suppress(WsiError):  # the page will say what is wrong
+        model = open_model(served_folder())
+        model.senses(model.vocabulary.words(1)[0])
+
+
+@asynccontextmanager
+async def lifespan(_: st.App) -> AsyncIterator[None]:
+    Thread(target=warm_up, daemon=True).start()
+    yield
+
+
+app = st.App(main, routes=[SCRIPTS], lifespan=lifespan, on_script_error=show_error)
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""What the pages share. Everything here needs Streamlit; the logic is in `wsi_core`."""

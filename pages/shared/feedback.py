@@ -1,0 +1,53 @@
+"""Errors and progress, as a page shows them."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import streamlit as st
+
+from pages.shared.models import read_only, served_folder
+from pages.shared.text import plain
+from wsi_core.errors import WsiError
+from wsi_core.home import cache_folder, data_folder
+from wsi_core.progress import Progress
+
+_REDRAW_SECONDS = 0.15
+
+
+def show_error(error: Exception) -> bool:
+    """Show a user's mistake without a traceback. Returns whether it was one."""
+    if not isinstance(error, WsiError):
+        return False
+    message = str(error)
+    if read_only():
+        for folder in (served_folder(), cache_folder(), data_folder()):
+            message = message.replace(str(folder), folder.name)
+    st.error(plain(message), icon=":material/error:")
+    return True
+
+
+@contextmanager
+def showing_errors() -> Iterator[None]:
+    """Show a `WsiError` in place, and go on with the rest of the page."""
+    try:
+        yield
+    except WsiError as error:
+        show_error(error)
+
+
+@contextmanager
+def progress_bar() -> Iterator[Progress]:
+    """A bar that appears only if the work takes a noticeable time, and goes when it ends."""
+    place, drawn = st.empty(), time.monotonic()
+
+    def report(stage: str, done: float) -> None:
+        nonlocal drawn
+        if time.monotonic() - drawn > _REDRAW_SECONDS:
+            place.progress(min(max(done, 0.0), 1.0), plain(stage))
+            drawn = time.monotonic()
+
+    try:
+        yield report
+    finally:
+        place.empty()

@@ -1,0 +1,74 @@
+"""Which model a session looks at, and what the session may do."""
+
+import os
+from pathlib import Path
+from threading import Lock
+
+import streamlit as st
+
+from wsi_core.folders import BUNDLED, BUNDLED_NAME, MANIFEST, find_model
+from wsi_core.home import models_folder
+from wsi_core.model import Model, load
+from wsi_core.serving import MODEL_VARIABLE, SHARE_VARIABLE, is_loopback
+
+_MOST_OPEN = 6
+_open: dict[Path, tuple[object, Model]] = {}
+_opening = Lock()
+
+
+def read_only() -> bool:
+    """Whether other people can reach this server. If so, no page may touch the owner's machine."""
+    return bool(os.environ.get(SHARE_VARIABLE)) or not is_loopback(st.get_option("server.address"))
+
+
+def served_folder() -> Path:
+    return find_model(os.environ.get(MODEL_VARIABLE))
+
+
+def model_folders() -> dict[str, Path]:
+    """The models on offer, by name. The one that the server was started on comes first."""
+    served = served_folder()
+    folders = {served.name: served}
+    if not read_only():
+        folders.setdefault(BUNDLED_NAME, BUNDLED)
+        for manifest in sorted(models_folder().glob(f"[!.]*/{MANIFEST}")):
+            folders.setdefault(manifest.parent.name, manifest.parent)
+    present = {name: path for name, path in folders.items() if (path / MANIFEST).is_file()}
+    return present or folders
+
+
+def open_model(folder: Path) -> Model:
+    """The one copy of a model that all sessions share, opened again after a rebuild."""
+    manifest = folder / MANIFEST
+    with _opening:
+        stamp = manifest.is_file() and (manifest.stat().st_mtime_ns, manifest.read_bytes())
+        known = _open.pop(folder, None)
+        _open[folder] = known if known and known[0] == stamp else (stamp, load(folder))
+        for stale in list(_open)[:-_MOST_OPEN]:
+            del _open[stale]
+        return _open[folder][1]
+
+
+def close_model(folder: Path) -> None:
+    """Let go of a model's files: Windows cannot rename or delete them while they are mapped."""
+    with _opening:
+        _open.pop(folder, None)
+
+
+def current_model() -> Model:
+    folders = model_folders()
+    return open_model(folders.get(st.session_state.get("model", "")) or [*folders.values()][0])
+
+
+def choose_model(name: str) -> None:
+    """Make this the current model from the next run on. Follow it with a rerun or a page switch."""
+    st.session_state["next_model"] = name
+
+
+def model_picker() -> None:
+    names = list(model_folders())
+    if (chosen := st.session_state.pop("next_model", None)) in names:
+        st.session_state["model"] = chosen
+    with st.container(key="model_picker", horizontal=True, vertical_alignment="center"):
+        st.caption("Shared" if read_only() else "Model", width="content")
+        st.selectbox("Model", names, key="model", bind="query-params", label_visibility="collapsed")

@@ -1,0 +1,46 @@
+"""Users' text, kept as text, and links between pages."""
+
+import re
+from html import escape
+from urllib.parse import urlencode
+
+import streamlit as st
+
+from wsi_core.figures.palette import ink_on, sense_colour
+
+_PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
+
+
+def plain(text: object) -> str:
+    """Text that Markdown shows as written: for labels, captions, messages and `st.markdown`."""
+    escaped = _PUNCTUATION.sub(r"\\\g<0>", " ".join(str(text).split()))
+    # Streamlit finds addresses, :icons: and arrows after unescaping. A word joiner hides them.
+    return re.sub(r"(\\[:@]|(?<=www)\\\.|\\[-<>](?=\\[->=]))", "\u2060\\1\u2060", escaped)
+
+
+def page_url(page: str = "", **parameters: object) -> str:
+    """A relative URL that keeps the current model. The Senses page is `""`."""
+    parameters = {"model": st.session_state.get("model"), **parameters}
+    return f"./{page}?{urlencode({k: v for k, v in parameters.items() if v is not None})}"
+
+
+def word_url(word: str, k: int | None = None) -> str:
+    return page_url(word=word, k=k)
+
+
+def word_link(word: str, label: str | None = None) -> str:
+    """HTML for `st.html`: a link to a word's senses."""
+    return f'<a href="{escape(word_url(word))}" target="_self">{escape(label or word)}</a>'
+
+
+def open_word(word: str, k: int | None = None) -> None:
+    """Go to a word's senses without reloading the browser's page. Not for use in a callback."""
+    parameters = {"word": word} | ({"k": str(k)} if k else {})
+    st.switch_page("pages/senses.py", query_params=parameters)
+
+
+def sense_badge(number: int) -> str:
+    """HTML for `st.html`: a sense's number on its colour."""
+    colour = sense_colour(number)
+    style = f"background:{colour};color:{ink_on(colour)}"
+    return f'<span class="sense-badge" style="{style}">{number if number > 0 else "–"}</span>'

@@ -1,0 +1,75 @@
+"""Open the app in a browser."""
+
+import argparse
+import os
+import socket
+import sys
+from threading import Thread
+
+from wsi_core.cli.options import add_model
+from wsi_core.cli.output import say
+from wsi_core.errors import WsiError
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_model(parser)
+    parser.add_argument("--port", type=int, metavar="N", help="default: 8501, or the next free one")
+    parser.add_argument("--no-browser", action="store_true", help="only print the address")
+    parser.add_argument(
+        "--share", action="store_true", help="let others on the network explore, read-only"
+    )
+    parser.add_argument(
+        "--host", metavar="ADDRESS", help="with --share, listen here (default: every interface)"
+    )
+
+
+def run(args: argparse.Namespace) -> None:
+    import webbrowser
+
+    from wsi_core import serving
+    from wsi_core.folders import find_model, read_manifest
+
+    if args.host and not args.share:
+        raise WsiError("--host lets other people in, so it needs --share, which is read-only.")
+    folder = find_model(args.model)
+    read_manifest(folder)
+    host = args.host or (serving.EVERY_INTERFACE if args.share else serving.LOOPBACK)
+    os.environ[serving.MODEL_VARIABLE] = str(folder.resolve())
+    os.environ[serving.SHARE_VARIABLE] = "1" if args.share else ""
+    # The socket queues the browser's first request, so both can start at the same time.
+    with serving.listen(host, args.port) as listener:
+        urls = serving.addresses(listener)
+        print(*urls, sep="\n", flush=True)
+        state = f"sharing {folder.name}, read-only" if args.share else "running"
+        say(f"Sense Explorer is {state}. Press Ctrl+C to stop.")
+        if not args.no_browser:
+            Thread(target=webbrowser.open, args=urls[:1], daemon=True).start()
+        _serve(listener, args.share)
+
+
+def _serve(listener: socket.socket, shared: bool) -> None:
+    import uvicorn
+    from streamlit import config
+    from streamlit.web import bootstrap
+
+    from wsi_core.home import APP_ROOT
+
+    host, port = listener.getsockname()[:2]
+    options = {"server.address": host, "server.port": port}
+    if shared:
+        options |= {
+            "server.allowedHosts": ["*"],
+            "server.maxUploadSize": 20,
+            "client.showErrorDetails": "none",
+        }
+    config._main_script_path = str(APP_ROOT / "app.py")  # .streamlit/ is found beside it
+    bootstrap.load_config_options(options)
+    sys.path.insert(0, str(APP_ROOT))
+    settings = uvicorn.Config(
+        "app:app",
+        log_level="warning",
+        ws_max_size=config.get_option("server.maxMessageSize") * 2**20,
+        ws_per_message_deflate=False,
+        timeout_graceful_shutdown=2,
+    )
+    uvicorn.Server(settings).run([listener])

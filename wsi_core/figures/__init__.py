@@ -1,0 +1,1 @@
+"""Figures and tables. One builder serves the page, the command and the export."""
