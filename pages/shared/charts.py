@@ -5,6 +5,7 @@ from typing import Any
 
 import streamlit as st
 
+from pages.shared.scripts import component
 from wsi_core.figures.style import PLOTLY_CONFIG
 from wsi_core.figures.tables import csv_bytes, file_name
 
@@ -30,12 +31,12 @@ def chart(
     figure: Any, rows: Rows | Callable[[], Rows], name: str, *, key: str, **options: Any
 ) -> Any:
     """Draw a plotly figure. `options` and the result are those of `st.plotly_chart`."""
-    config = PLOTLY_CONFIG | {
-        "modeBarButtons": [["toImage", "resetScale2d"]],
-        "toImageButtonOptions": {"filename": file_name(name), "scale": 2},
-    }
+    config = PLOTLY_CONFIG | {"displayModeBar": False}
     with st.container(key=f"chart_{key}", gap=None):
         event = st.plotly_chart(figure, key=key, config=config, **options)
         with st.container(horizontal=True, vertical_alignment="center"):
             download_numbers(rows, name, key=f"{key}_numbers")
+            component("picture")(
+                key=f"{key}_picture".replace("__", "_"), data=file_name(name), width="content"
+            )
     return event

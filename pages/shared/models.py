@@ -57,7 +57,9 @@ def close_model(folder: Path) -> None:
 
 def current_model() -> Model:
     folders = model_folders()
-    return open_model(folders.get(st.session_state.get("model", "")) or [*folders.values()][0])
+    return open_model(
+        folders.get(st.session_state.get("model", "")) or next(iter(folders.values()))
+    )
 
 
 def choose_model(name: str) -> None:

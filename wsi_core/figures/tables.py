@@ -1,10 +1,10 @@
 """A chart's numbers as a file."""
 
-import csv
-import io
 import re
 from collections.abc import Iterable, Mapping
 from typing import Any
+
+from wsi_core.exports.tables import table_bytes
 
 
 def file_name(name: str, suffix: str = "") -> str:
@@ -14,12 +14,5 @@ def file_name(name: str, suffix: str = "") -> str:
 
 
 def csv_bytes(rows: Iterable[Mapping[str, Any]]) -> bytes:
-    """UTF-8 that Excel recognises, in which no text is taken for a formula."""
-    rows, file = list(rows), io.StringIO()
-    writer = csv.writer(file)
-    for cells in [*rows[:1], *(row.values() for row in rows)]:
-        writer.writerow(
-            f"'{cell}" if isinstance(cell, str) and cell.startswith(tuple("=+-@\t\r")) else cell
-            for cell in cells
-        )
-    return file.getvalue().encode("utf-8-sig")
+    rows = list(rows)
+    return table_bytes(list(rows[0]) if rows else [], (list(row.values()) for row in rows))

@@ -1,0 +1,49 @@
+"""What the tree and the ego network both say about a leaf."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from wsi_core.senses.cut import Cut
+from wsi_core.senses.methods import Induction
+from wsi_core.senses.spectral import Spectral
+
+
+@dataclass(frozen=True)
+class Leaf:
+    words: tuple[str, ...]  # never empty
+    topic: int
+    topic_words: tuple[str, ...]
+    count: int
+    share: float
+
+    @property
+    def description(self) -> list[str]:
+        return [
+            ", ".join(self.words[:6]),
+            f"{self.count:,} mentions ({self.share:.1%})",
+            f"Topic {self.topic}: {', '.join(self.topic_words)}",
+        ]
+
+
+def describe_leaves(induction: Induction) -> list[Leaf]:
+    """A leaf goes by the words typical of its mentions; in the paper's method, by its topic's."""
+    tree, space = induction.tree, induction.method.space
+    total, leaves = max(1, int(tree.counts.sum())), []
+    for topic, typical, count in zip(
+        tree.topics.tolist(), tree.words, tree.counts.tolist(), strict=False
+    ):
+        topic_words = tuple(space.topic_words(topic))
+        own = (
+            ()
+            if induction.method.name == Spectral.name
+            else space.vocabulary.names(typical[typical > 0])
+        )
+        words = tuple(own) or topic_words or (f"topic {topic}",)
+        leaves.append(Leaf(words, topic, topic_words, count, count / total))
+    return leaves
+
+
+def sense_numbers(cut: Cut, senses: np.ndarray) -> np.ndarray:
+    """Indexes into a cut as sense numbers, with 0 for no sense."""
+    return np.array([*(sense.number for sense in cut), 0])[senses]

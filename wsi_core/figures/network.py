@@ -1,0 +1,90 @@
+"""A word's ego network in pyvis: the tree's leaves, each joined to those most like it."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from wsi_core.figures.layout import arrange
+from wsi_core.figures.leaves import Leaf, describe_leaves, sense_numbers
+from wsi_core.figures.palette import NEUTRAL, sense_colour
+from wsi_core.figures.style import FONT
+from wsi_core.senses.cut import Cut
+
+if TYPE_CHECKING:
+    from pyvis.network import Network
+
+_NEIGHBOURS = 3  # the network is complete; drawing every edge would hide its shape
+_FRAME = np.array([400, 460])  # pixels, for up to _ROOM_FOR nodes
+_ROOM_FOR = 30
+_OPTIONS = {
+    "physics": {"enabled": False},
+    "layout": {"improvedLayout": False, "randomSeed": 0},
+    "nodes": {"borderWidth": 0, "font": {"face": FONT, "size": 13, "vadjust": -3}},
+    "edges": {"smooth": False},
+    "interaction": {"hover": True, "tooltipDelay": 120, "zoomView": False},
+}
+
+
+def strongest_edges(similarity: np.ndarray) -> list[tuple[int, int]]:
+    others = np.where(np.eye(len(similarity), dtype=bool), -np.inf, similarity)
+    nearest = np.argsort(-others, axis=1, kind="stable")[:, : min(_NEIGHBOURS, len(others) - 1)]
+    pairs = ((a, b) for a, row in enumerate(nearest.tolist()) for b in row)
+    return sorted({(min(pair), max(pair)) for pair in pairs})
+
+
+def _names(leaves: list[Leaf]) -> list[str]:
+    """A word for each leaf. Larger leaves choose first, and avoid one that is taken."""
+    names: dict[int, str] = {}
+    for index in sorted(range(len(leaves)), key=lambda index: -leaves[index].count):
+        words = leaves[index].words
+        names[index] = next((word for word in words if word not in names.values()), words[0])
+    return [names[index] for index in range(len(leaves))]
+
+
+def ego_graph(cut: Cut) -> "Network":
+    """Positions depend on the tree alone, so another cut changes colours and moves nothing."""
+    from pyvis.network import Network
+
+    leaves, similarity = describe_leaves(cut.induction), cut.induction.tree.similarity
+    names, shares = _names(leaves), np.array([leaf.share for leaf in leaves])
+    radii = 8 + 13 * np.sqrt(shares / (shares.max() or 1))
+    widths = np.maximum(2 * radii, [6.5 * len(name) for name in names])
+    width, height = _FRAME * max(1, len(leaves) / _ROOM_FOR) ** 0.5
+    places = arrange(similarity, np.c_[widths + 10, 2 * radii + 24], (width, height))
+    colours = [sense_colour(number) for number in sense_numbers(cut, cut.leaf_senses).tolist()]
+
+    # Directed only so that pyvis does not search all edges for a twin of each new one.
+    graph = Network(directed=True, cdn_resources="in_line")
+    graph.options = _OPTIONS
+    for node, (leaf, (x, y)) in enumerate(zip(leaves, places.round().tolist(), strict=True)):
+        title, size = "\n".join(leaf.description), round(radii[node])
+        graph.add_node(node, names[node], color=colours[node], title=title, size=size, x=x, y=y)
+    edges = strongest_edges(similarity)
+    weights = np.array([similarity[edge] for edge in edges], float)
+    strengths = (weights - weights.min(initial=np.inf)) / (np.ptp(weights) or 1) if edges else []
+    for (a, b), weight, strength in zip(edges, weights, strengths, strict=True):
+        graph.add_edge(
+            a,
+            b,
+            arrows="",
+            width=round(float(0.7 + 3.8 * strength**2), 1),
+            title=f"{names[a]} – {names[b]}: similarity {weight:.2f}",
+            color={"color": colours[a] if colours[a] == colours[b] else NEUTRAL, "opacity": 0.45},
+        )
+    return graph
+
+
+def edge_rows(cut: Cut) -> list[dict[str, Any]]:
+    """Every edge, drawn or not."""
+    tree, names = cut.induction.tree, _names(describe_leaves(cut.induction))
+    return [
+        {
+            "node": a,
+            "word": names[a],
+            "other_node": b,
+            "other_word": names[b],
+            "similarity": round(float(tree.similarity[a, b]), 4),
+        }
+        for a in range(tree.max_k)
+        for b in range(a + 1, tree.max_k)
+    ]
