@@ -47,7 +47,8 @@ class Trainer:
         found = {self.vocabulary.find(word) or 0 for word in words}
         self.terms = sorted(term for term in found if term >= self.vocabulary.first_word)
 
-    def _cached(self, name: str, make: Callable[[Path], None], *inputs: np.ndarray) -> Path:
+    def cached(self, name: str, make: Callable[[Path], None], *inputs: np.ndarray) -> Path:
+        """The folder that `make` fills, once for this corpus and these `inputs`."""
         digest = hashlib.sha256(f"{_CACHE_VERSION} {len(self.vocabulary)}".encode())
         for array in (self.sentences, *inputs):
             digest.update(array.data)
@@ -63,7 +64,7 @@ class Trainer:
             layers = train_skipgram(self.sentences, len(self.vocabulary), progress=self.progress)
             save_arrays(folder, vectors=layers.vectors, outputs=layers.outputs)
 
-        folder = self._cached("skip-gram", train)
+        folder = self.cached("skip-gram", train)
         return SkipGram(load_array(folder, "vectors"), load_array(folder, "outputs"))
 
     def as_they_are(self, senses: SenseVectors) -> VectorSystem:
@@ -82,7 +83,7 @@ class Trainer:
             refined.senses.save(folder)
             save_arrays(folder, words=refined.words)
 
-        folder = self._cached("random-em" if random_start else "em", train, senses.vectors)
+        folder = self.cached("random-em" if random_start else "em", train, senses.vectors)
         words = load_array(folder, "words")
         return VectorSystem(Embedding(self.vocabulary, words, SenseVectors.load(folder)))
 
@@ -100,7 +101,7 @@ class Trainer:
                 folder
             )
 
-        return SenseVectors.load(self._cached("word-graph", cluster, np.array(self.terms)))
+        return SenseVectors.load(self.cached("word-graph", cluster, np.array(self.terms)))
 
 
 def baseline(
