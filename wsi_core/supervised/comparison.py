@@ -1,0 +1,113 @@
+"""The paper's Tables 1 and 2 for one word's labelled lines, beside the default classifier."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from sklearn.feature_selection import VarianceThreshold
+from sklearn.naive_bayes import MultinomialNB
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+
+from wsi_core.errors import WsiError
+from wsi_core.hybrid import FuzzySVM
+from wsi_core.hybrid.distances import Points
+from wsi_core.hybrid.low_level import LOW_LEVEL
+from wsi_core.progress import Progress, silent
+from wsi_core.supervised.classifier import Weights
+from wsi_core.supervised.features import Description, Extra, describe
+from wsi_core.supervised.lines import WordLines
+from wsi_core.supervised.transformers import SemanticFeatures, TopologicalFeatures
+from wsi_core.supervised.validation import LowLevel, Trial, cross_validate
+
+DEFAULT = "Default"
+SAMPLE = 1000
+"""The most lines for the paper's tables: the SVM and the word network grow with the square."""
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """Low level classifiers on one description of the lines."""
+
+    features: str
+    lines: WordLines
+    trials: dict[str, Trial]
+
+
+def obstacle(lines: WordLines) -> str | None:
+    """Why these lines cannot be cross-validated, if they cannot."""
+    if len(lines.senses) < 2:
+        return (
+            f"Every line of {lines.word} has the label {lines.senses[0]}. "
+            "Label some lines of a second sense."
+        )
+    if len(np.unique(lines.texts)) < 4:
+        return f"{lines.word} has under 4 different lines, too few to test on. Label more."
+    return None
+
+
+def caveats(lines: WordLines, folds: int = 10) -> list[str]:
+    sizes = dict(zip(lines.senses, np.bincount(lines.labels).tolist(), strict=True))
+    small = [f"{sense} ({size})" for sense, size in sizes.items() if size < folds]
+    if not small:
+        return []
+    lone = " A sense with one line is always counted wrong." if 1 in sizes.values() else ""
+    named = ", ".join(small[:6]) + ", …" * (len(small) > 6)
+    return [
+        f"Senses with fewer lines than the {folds} folds make the figures rough: {named}.{lone}"
+    ]
+
+
+def compare(
+    lines: WordLines,
+    *,
+    folds: int = 10,
+    window: int = 5,
+    sample: int = SAMPLE,
+    extra: Extra | None = None,
+    progress: Progress = silent,
+) -> Iterator[Table]:
+    """The default classifier on all lines; then Tables 1 and 2, on at most `sample` of them."""
+    if reason := obstacle(lines):
+        raise WsiError(reason)
+
+    def table(features: str, some: WordLines, points: Points, lows: dict[str, LowLevel]) -> Table:
+        stage = f"Testing {features.lower()} features"
+        trials = cross_validate(points, some.labels, some.texts, lows, folds, stage, progress)
+        return Table(features, some, trials)
+
+    described = describe(lines.lexicon, lines.mentions, extra)
+    default = {DEFAULT: default_level(described, lines.labels)}
+    yield table("All", lines, described.places.astype(np.float64), default)
+
+    # Neither description looks at a label, so each is computed once for all folds.
+    some = lines.sample(sample)
+    makers = LOW_LEVEL | {"Fuzzy SVM": lambda rows: FuzzySVM(cv=3)}
+    measurements = TopologicalFeatures(lines.lexicon).fit_transform(some.mentions)
+    scaled = StandardScaler().fit_transform(np.log1p(measurements))
+    lows = {name: _level(make, scaled, some.labels) for name, make in makers.items()}
+    yield table("Topological", some, scaled, lows)
+
+    counts = SemanticFeatures(lines.lexicon, window).fit_transform(some.mentions)
+    makers["Naive Bayes"] = lambda rows: make_pipeline(VarianceThreshold(), MultinomialNB())
+    lows = {name: _level(make, counts, some.labels) for name, make in makers.items()}
+    yield table("Semantic", some, counts, lows)
+
+
+def default_level(described: Description, labels: np.ndarray) -> LowLevel:
+    def classify(train: np.ndarray, test: np.ndarray) -> np.ndarray:
+        return Weights.fit(described[train], labels[train]).probabilities(described[test])
+
+    return classify
+
+
+def _level(make: Callable[[int], Any], points: Points, labels: np.ndarray) -> LowLevel:
+    def classify(train: np.ndarray, test: np.ndarray) -> np.ndarray:
+        known = points[train]
+        if abs(known - known[np.zeros_like(train)]).max() == 0:  # nothing to learn but the shares
+            sizes = np.unique(labels[train], return_counts=True)[1]
+            return np.tile(sizes / len(train), (len(test), 1))
+        return make(len(train)).fit(known, labels[train]).predict_proba(points[test])
+
+    return classify
