@@ -8,11 +8,13 @@ from typing import TYPE_CHECKING, Any
 from wsi_core.dive.space import Space
 from wsi_core.errors import UnknownWord, WsiError
 from wsi_core.folders import damaged, data_folder_of, find_model, read_manifest
+from wsi_core.inventory.kept import choose_cut
+from wsi_core.inventory.store import Inventory, inventory_of
 from wsi_core.paper.method import SpectralWithEM
 from wsi_core.paper.sense_vectors import SenseVectors
 from wsi_core.progress import Progress, silent
 from wsi_core.reading.documents import Context
-from wsi_core.senses.cut import Cut, cut_tree
+from wsi_core.senses.cut import Cut
 from wsi_core.senses.forest import Forest, grow_forest
 from wsi_core.senses.headword import Headword, find_mentions, resolve
 from wsi_core.senses.methods import Induction, Method
@@ -24,6 +26,7 @@ from wsi_core.text.vocabulary import Vocabulary
 from wsi_core.workers import start_workers
 
 if TYPE_CHECKING:
+    from wsi_core.inventory.editor import Editor
     from wsi_core.senses.tagging import Tag
 
 METHODS = {"refined": Refined, "paper": Spectral}
@@ -181,8 +184,19 @@ class Model:
 
         `word` may be in any case or inflection, a phrase, or an exact form in double quotes.
         """
-        induction = self.induce(word, pos=pos, method=method, encoder=encoder, progress=progress)
-        return cut_tree(induction, k)
+        headword = word if isinstance(word, Headword) else self.headword(word, pos)
+        return choose_cut(self, headword, k, method, encoder, progress)
+
+    @cached_property
+    def inventory(self) -> Inventory:
+        """The words whose senses a person has kept."""
+        return inventory_of(self)
+
+    def edit(self, cut: Cut | str) -> "Editor":
+        """Keep and correct a cut, or a word's usual one."""
+        from wsi_core.inventory.editor import Editor
+
+        return Editor(self, cut if isinstance(cut, Cut) else self.senses(cut))
 
     def tag_contexts(
         self,
@@ -196,7 +210,11 @@ class Model:
         from wsi_core.senses.tagging import tag_contexts
 
         def senses(word: str) -> Cut:
-            most = self.induce(word, method=method, encoder=encoder).tree.max_k
-            return self.senses(word, k and min(k, most), method=method, encoder=encoder)
+            usual = self.senses(word, method=method, encoder=encoder)
+            return (
+                self.senses(word, min(k, usual.max_k), method=method, encoder=encoder)
+                if k
+                else usual
+            )
 
         return tag_contexts(contexts, self.vocabulary, senses)

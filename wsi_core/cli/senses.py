@@ -31,15 +31,18 @@ def run(args: argparse.Namespace) -> None:
     if args.json:
         print_json(cut.to_dict())
         return
-    if cut.caveat:
-        say(cut.caveat)
-    print(
-        f"{cut.word}: {cut.mentions:,} mentions, {cut.k} of at most {cut.max_k} senses "
-        f"({cut.suggested_k} suggested)"
-    )
+    for message in filter(None, [cut.caveat, *cut.notices]):
+        say(message)
+    if cut.provisional:
+        say(f"{cut.word} is kept with another cut, so these ids are provisional.")
+    senses = f"{cut.k} kept" if cut.kept else f"{cut.k} of at most {cut.max_k}"
+    print(f"{cut.word}: {cut.mentions:,} mentions, {senses} senses ({cut.suggested_k} suggested)")
     for sense in cut:
         stability = "" if sense.stability is None else f", stability {sense.stability:.2f}"
         print(f"\n{sense.id}  {sense.label}  ({sense.share:.0%}{stability})")
+        for name in ("definition", "pos", "parent"):
+            if value := getattr(sense, name):
+                print(f"  {name}: {value}")
         print(f"  words: {', '.join(sense.words)}")
         for example in sense.examples or ["(no line in this corpus; build from more text)"]:
             print(f"  - {example}")

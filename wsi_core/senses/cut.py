@@ -1,20 +1,24 @@
 """One cut of a sense tree: the senses that every page, command and export shows."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from wsi_core.dive.space import Space
 from wsi_core.errors import WsiError
 from wsi_core.senses.examples import best_lines
 from wsi_core.senses.methods import Induction
-from wsi_core.text.indexed import Mentions
+from wsi_core.text.indexed import Line, Mentions
 
 THIN_EVIDENCE = 30  # mentions
-_LABEL_WORDS = 3
+LABEL_WORDS = 3
 _TOPIC_WORDS = 5
+_TOPICS: "WeakKeyDictionary[Space, dict[int, Topic]]" = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -37,11 +41,19 @@ class Sense:
     stability: float | None  # how well it comes back when the mentions are resampled, 0 to 1
     leaves: tuple[int, ...]
     vector: np.ndarray = field(repr=False, compare=False)
+    example_spans: tuple[tuple[int, int], ...] = ()  # of the word in each example
+    # Only a kept sense has these.
+    definition: str = ""
+    pos: str = ""
+    parent: str | None = None  # the id of the sense that it is nested in
 
     def to_dict(self) -> dict[str, Any]:
         return {
             "id": self.id,
             "label": self.label,
+            "definition": self.definition,
+            "pos": self.pos,
+            "parent": self.parent,
             "share": self.share,
             "count": self.count,
             "stability": self.stability,
@@ -59,6 +71,11 @@ class Cut:
     senses: tuple[Sense, ...]
     leaf_senses: np.ndarray = field(repr=False)
     line_senses: np.ndarray = field(repr=False)
+    kept: bool = False
+    provisional: bool = False  # the word is kept with another cut; ids read `bank#p1`
+    method: str | None = None  # as they were asked for
+    encoder: str | None = None
+    notices: tuple[str, ...] = ()  # what did not carry over from before a rebuild
 
     def __len__(self) -> int:
         return len(self.senses)
@@ -94,7 +111,10 @@ class Cut:
         """What a reader should know before trusting these senses."""
         if self.mentions >= THIN_EVIDENCE:
             return None
-        return f"The evidence is thin: telling senses apart takes about {THIN_EVIDENCE} mentions, and {self.word} has {self.mentions}."
+        return (
+            f"The evidence is thin: telling senses apart takes about {THIN_EVIDENCE} mentions, "
+            f"and {self.word} has {self.mentions}."
+        )
 
     @cached_property
     def line_confidences(self) -> np.ndarray:
@@ -112,6 +132,10 @@ class Cut:
         agreeing = (self.leaf_senses == senses[:, None]) & (self.leaf_senses >= 0)
         return np.minimum((probabilities * agreeing).sum(axis=1), 1)
 
+    def as_provisional(self) -> "Cut":
+        senses = tuple(replace(sense, id=f"{self.word}#p{sense.number}") for sense in self)
+        return replace(self, senses=senses, provisional=True)
+
     def to_dict(self) -> dict[str, Any]:
         return {
             "word": self.word,
@@ -120,7 +144,10 @@ class Cut:
             "suggested_k": self.suggested_k,
             "max_k": self.max_k,
             "method": self.induction.method.name,
+            "kept": self.kept,
+            "provisional": self.provisional,
             "caveat": self.caveat,
+            "notices": list(self.notices),
             "senses": [sense.to_dict() for sense in self.senses],
         }
 
@@ -138,48 +165,69 @@ def node_labels(induction: Induction) -> list[str]:
             for other, label in enumerate(labels)
             if not tree.members[node] @ tree.members[other]
         }
-        options = (
-            ", ".join(words[:size]) for size in range(_LABEL_WORDS, len(words) + _LABEL_WORDS)
-        )
+        options = (", ".join(words[:size]) for size in range(LABEL_WORDS, len(words) + LABEL_WORDS))
         labels.append(
             next(
                 (o for o in options if o not in rivals),
-                f"{', '.join(words[:_LABEL_WORDS])} ({node + 1})",
+                f"{', '.join(words[:LABEL_WORDS])} ({node + 1})",
             )
         )
     return labels
 
 
+def describe_sense(
+    induction: Induction,
+    number: int,
+    label: str,
+    node: int | None,
+    own: np.ndarray,
+    vector: np.ndarray,
+    examples: Mapping[int, Line],
+) -> Sense:
+    """The sense made of the leaves that `own` marks. They are all of `node`, if it is given."""
+    tree, space = induction.tree, induction.method.space
+    by_mass = np.argsort(-tree.masses, kind="stable")
+    leaves, count = by_mass[own[by_mass]], int(tree.counts[own].sum())
+    topics = dict.fromkeys(tree.topics[leaves].tolist())
+    stability = math.nan if node is None else float(tree.stability[node])
+    return Sense(
+        id=f"{induction.headword}#{number}",
+        number=number,
+        label=label,
+        share=count / max(1, int(tree.counts.sum())),
+        count=count,
+        topics=tuple(_topic(space, topic) for topic in topics),
+        words=() if node is None else typical_of(induction, node),
+        examples=tuple(line.text for line in examples.values()),
+        example_lines=tuple(examples),
+        example_spans=tuple(line.span for line in examples.values()),
+        stability=None if math.isnan(stability) else round(stability, 2),
+        leaves=tuple(leaves.tolist()),
+        vector=vector,
+    )
+
+
+def typical_of(induction: Induction, node: int) -> tuple[str, ...]:
+    terms = induction.method.space.vocabulary.terms
+    return tuple(terms[term] for term in induction.tree.words[node].tolist() if term)
+
+
+def _topic(space: Space, topic: int) -> Topic:
+    known = _TOPICS.setdefault(space, {})
+    if topic not in known:
+        known[topic] = Topic(topic, tuple(space.topic_words(topic, _TOPIC_WORDS)))
+    return known[topic]
+
+
 def describe_senses(induction: Induction, nodes: Sequence[int]) -> tuple[Sense, ...]:
     """The senses at these nodes of the tree, numbered in this order."""
-    tree, space = induction.tree, induction.method.space
-    members, labels = tree.members[list(nodes)], node_labels(induction)
+    members, labels = induction.tree.members[list(nodes)], node_labels(induction)
     vectors = induction.method.sense_vectors(induction, members)
-    by_mass = np.argsort(-tree.masses, kind="stable")
     senses = []
     for number, (node, own, vector) in enumerate(zip(nodes, members > 0, vectors, strict=True), 1):
-        leaves, count = by_mass[own[by_mass]], int(tree.counts[own].sum())
-        lines = best_lines(
-            induction.mentions, induction.fits, np.flatnonzero(own[induction.leaves])
-        )
-        topics = dict.fromkeys(tree.topics[leaves].tolist())
-        stability = float(tree.stability[node])
-        senses.append(
-            Sense(
-                id=f"{induction.headword}#{number}",
-                number=number,
-                label=labels[node],
-                share=count / max(1, int(tree.counts.sum())),
-                count=count,
-                topics=tuple(Topic(t, tuple(space.topic_words(t, _TOPIC_WORDS))) for t in topics),
-                words=tuple(space.vocabulary.names(term for term in tree.words[node] if term)),
-                examples=tuple(line.text for line in induction.mentions[lines].sentences()),
-                example_lines=tuple(lines),
-                stability=None if np.isnan(stability) else round(stability, 2),
-                leaves=tuple(leaves.tolist()),
-                vector=vector,
-            )
-        )
+        lines = np.flatnonzero(own[induction.leaves])
+        examples = best_lines(induction.mentions, induction.fits, lines)
+        senses.append(describe_sense(induction, number, labels[node], node, own, vector, examples))
     return tuple(senses)
 
 

@@ -10,26 +10,30 @@ _READABLE = range(50, 221)  # characters
 _DEBRIS = frozenset("<>[]{}|=_…\t")
 
 
-def _blemishes(line: Line) -> int:
-    text = line.text
+def _blemishes(text: str) -> int:
     whole = not text[0].islower() and text.rstrip("\"'”’)")[-1:] in ".!?。！？।"
     return (not whole) + (len(text) not in _READABLE) + (not _DEBRIS.isdisjoint(text))
 
 
 def best_lines(
     mentions: Mentions, fits: np.ndarray, chosen: np.ndarray, count: int = EXAMPLES
-) -> list[int]:
-    """The best few of the mentions at the indexes `chosen`."""
+) -> dict[int, Line]:
+    """The best few of the mentions at the indexes `chosen`, by index."""
     ranked = chosen[np.argsort(~fits[chosen], kind="stable")[: 50 * count]]
-    passages = mentions[ranked].passages.tolist()
-    firsts = dict(zip(passages[::-1], ranked[::-1].tolist(), strict=True))
+    firsts: dict[int, int] = {}
     repeats = {
-        index: index != firsts[p] for index, p in zip(ranked.tolist(), passages, strict=True)
+        index: firsts.setdefault(passage, index) != index
+        for index, passage in zip(ranked.tolist(), mentions[ranked].passages.tolist(), strict=True)
     }
     candidates = sorted(repeats, key=repeats.__getitem__)[: _CANDIDATES * count]
-    distinct: dict[str, tuple[bool, int, int, int]] = {}
+    distinct: dict[str, tuple[bool, int, int, int, Line]] = {}
+    flawless = 0
     for rank, (index, line) in enumerate(
         zip(candidates, mentions[candidates].sentences(), strict=True)
     ):
-        distinct.setdefault(line.text, (repeats[index], _blemishes(line), rank, index))
-    return [index for *_, index in sorted(distinct.values())[:count]]
+        if (text := line.text) not in distinct:
+            distinct[text] = repeats[index], (blemishes := _blemishes(text)), rank, index, line
+            flawless += not blemishes
+        if flawless == count:  # no later candidate can beat these
+            break
+    return {index: line for *_, index, line in sorted(distinct.values())[:count]}

@@ -1,0 +1,1 @@
+"""The senses that a person chose and corrected."""

@@ -1,0 +1,95 @@
+"""Finding kept senses in a tree that they were not cut from."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from wsi_core.dive.space import Space, unit
+from wsi_core.inventory.entry import NOISE, Entry, EntrySense, Lesson
+from wsi_core.inventory.lines import LineIndex, fingerprints
+from wsi_core.senses.cut import typical_of
+from wsi_core.senses.methods import Induction
+
+_WITNESSES = 600  # a word
+_LEAF_WITNESSES = 10  # at least
+_ALIKE = 0.45  # the cosine of typical words above which a leaf with no witness joins a sense
+_CLAIM = 0.3  # the part of a leaf's witnesses with which a sense left without any leaf takes it
+
+
+def tree_id(model_id: str, induction: Induction) -> str:
+    tree = induction.tree
+    shape = [model_id, induction.method.name, *(a.tolist() for a in (tree.merges, tree.counts))]
+    return hashlib.sha256(repr(shape).encode()).hexdigest()[:16]
+
+
+def leaf_witnesses(induction: Induction) -> list[bytes]:
+    """For each leaf, 32 bits of the fingerprints of lines spread through it."""
+    order = np.argsort(induction.leaves, kind="stable")
+    sizes = np.bincount(induction.leaves, minlength=induction.tree.max_k)
+    wanted = np.minimum(
+        sizes, np.maximum(_LEAF_WITNESSES, sizes * _WITNESSES // max(1, len(order)))
+    )
+    leaf, ends = np.repeat(np.arange(len(sizes)), wanted), np.cumsum(wanted)
+    steps = np.arange(len(leaf)) - (ends - wanted)[leaf]
+    lines = order[(np.cumsum(sizes) - sizes)[leaf] + steps * sizes[leaf] // wanted[leaf]]
+    marks = _shortened(fingerprints(induction.mentions[lines])).tobytes()
+    return [marks[4 * (end - n) : 4 * end] for end, n in zip(ends, wanted, strict=True)]
+
+
+def _shortened(marks: np.ndarray) -> np.ndarray:
+    return (marks >> 32).astype("<u4")
+
+
+def direction(space: Space, words: Sequence[str]) -> np.ndarray:
+    """Where some words point together; nowhere, if the model knows none of them."""
+    ids = space.vocabulary.ids
+    return unit(space.vectors[[ids[word] for word in words if word in ids]].sum(axis=0))
+
+
+def leaf_numbers(entry: Entry, leaves: int) -> tuple[int, ...]:
+    """The number of each leaf's sense."""
+    owners = {leaf: sense.number for sense in entry.senses for leaf in sense.leaves}
+    return tuple(owners.get(leaf, NOISE) for leaf in range(leaves))
+
+
+def carry_over(entry: Entry, induction: Induction, tree: str, index: LineIndex) -> Entry:
+    """The entry in terms of this tree's leaves. Its evidence stays as it was first gathered."""
+    senses, leaves = (*entry.senses, *entry.discarded), induction.tree.max_k
+    if entry.tree == tree and all(leaf < leaves for sense in senses for leaf in sense.leaves):
+        return entry
+    owners = _owners(senses, induction, index)
+    senses = tuple(
+        replace(sense, leaves=tuple(np.flatnonzero(owners == place).tolist()), vector=b"")
+        for place, sense in enumerate(senses)
+    )
+    kept = len(entry.senses)
+    entry = replace(entry, tree=tree, senses=senses[:kept], discarded=senses[kept:])
+    if entry.lesson:
+        labels = {key: entry.heir(number) for key, number in entry.lesson.labels.items()}
+        entry = replace(entry, lesson=Lesson(labels, leaf_numbers(entry, leaves)))
+    return entry
+
+
+def _owners(senses: Sequence[EntrySense], induction: Induction, index: LineIndex) -> np.ndarray:
+    """Each leaf goes to the sense that had most of its lines, or else has its typical words."""
+    space, leaves = induction.method.space, induction.tree.max_k
+    marks = _shortened(index.fingerprints)
+    votes = np.zeros((leaves, len(senses)))
+    for place, sense in enumerate(senses):
+        seen = np.flatnonzero(np.isin(marks, np.frombuffer(sense.witnesses, "<u4")))
+        seen = seen[np.unique(marks[seen], return_index=True)[1]]  # boilerplate has one vote
+        votes[:, place] = np.bincount(induction.leaves[seen], minlength=leaves)
+    new = np.stack([direction(space, typical_of(induction, leaf)) for leaf in range(leaves)])
+    old = np.stack([direction(space, s.words) * (not s.from_lines) for s in senses])
+    cosines = new @ old.T
+    scores = votes + 2 * np.maximum(cosines - _ALIKE, 0)
+    owners = np.where(scores.any(axis=1), scores.argmax(axis=1), -1)
+
+    claims = votes / np.maximum(votes.sum(axis=1, keepdims=True), 1)
+    for place in np.setdiff1d(np.arange(len(senses)), owners):
+        spare = (owners == owners[:, None]).sum(axis=1) > 1
+        if (claims[:, place] * spare).max() >= _CLAIM:
+            owners[(claims[:, place] * spare).argmax()] = place
+    return owners

@@ -1,0 +1,263 @@
+"""Correcting a word's senses. Each edit is saved before it returns."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from wsi_core.errors import WsiError
+from wsi_core.inventory import edits
+from wsi_core.inventory.carrying import carry_over, leaf_numbers
+from wsi_core.inventory.entry import Entry, Lesson, Quotation
+from wsi_core.inventory.kept import KeptCut, kept_cut, line_index
+from wsi_core.inventory.recording import record
+from wsi_core.inventory.store import Overtaken, State
+from wsi_core.senses.cut import LABEL_WORDS, Cut
+from wsi_core.senses.typical import typical_words
+
+if TYPE_CHECKING:
+    from wsi_core.model import Model
+
+_SAMPLE = 2000  # lines searched for typical words, or for doubtful ones
+
+
+@dataclass(frozen=True)
+class Retagging:
+    """What teaching changed. A sense is given by its id, and no sense by None."""
+
+    cut: Cut
+    lines: tuple[int, ...]  # those that went to another sense, the surest first
+    before: tuple[str | None, ...]
+    after: tuple[str | None, ...]
+
+    @property
+    def moves(self) -> list[tuple[str | None, str | None, int]]:
+        """From which sense, to which, and how many lines; the largest first."""
+        pairs = Counter(zip(self.before, self.after, strict=True))
+        return [(before, after, count) for (before, after), count in pairs.most_common()]
+
+
+class Editor:
+    """Edits the word of the cut that a person is looking at, and returns its kept cut.
+
+    Senses are named by id, and lines by their index in `cut.induction.mentions`. The first edit
+    of a word keeps the cut. An edit applies on top of whatever another tab has saved meanwhile.
+    """
+
+    def __init__(self, model: "Model", cut: Cut) -> None:
+        self.model, self.cut, self.word = model, cut, cut.word
+        self.inventory = model.inventory
+        self._shown = line_index(model, cut.induction)
+        self._ids: dict[str, str] = {}  # a word that was kept before cannot have its old ids again
+
+    @property
+    def state(self) -> State:
+        """Its `undo` and `redo` name the actions that those would take back or repeat."""
+        return self.inventory.state(self.word)
+
+    def keep(self) -> Cut:
+        """Keep this cut. Of a cut kept before, the ids, texts and labelled lines carry over."""
+        return self._edit("keep this cut", lambda cut: cut.entry, recut=True)
+
+    def unkeep(self) -> Cut:
+        self.inventory.unkeep(self.word)
+        return self._reload()
+
+    def undo(self) -> Cut:
+        self.inventory.undo(self.word)
+        return self._reload()
+
+    def redo(self) -> Cut:
+        self.inventory.redo(self.word)
+        return self._reload()
+
+    def rename(self, sense: str, label: str) -> Cut:
+        """An empty label brings back the suggested one."""
+        return self._edit("rename", lambda cut: edits.rename(cut.entry, self._id(sense), label))
+
+    def define(self, sense: str, definition: str) -> Cut:
+        text = edits.checked_text(definition)
+        return self._edit(
+            "define", lambda cut: edits.change(cut.entry, self._id(sense), definition=text)
+        )
+
+    def set_pos(self, pos: str, sense: str | None = None) -> Cut:
+        """Set the part of speech of one sense, or of all."""
+        return self._edit(
+            "set the part of speech",
+            lambda cut: edits.set_pos(cut.entry, pos, sense and self._id(sense)),
+        )
+
+    def merge(self, senses: Sequence[str]) -> Cut:
+        """The first keeps its id; the others' ids are retired."""
+        return self._edit(
+            "merge", lambda cut: edits.merge(cut.entry, cut.induction, [*map(self._id, senses)])
+        )
+
+    def split(self, sense: str) -> Cut:
+        return self._edit(
+            "split", lambda cut: edits.split(cut.entry, cut.induction, self._id(sense))
+        )
+
+    def discard(self, sense: str) -> Cut:
+        """Call a sense noise: its lines then have no sense."""
+        return self._edit("discard", lambda cut: edits.discard(cut.entry, self._id(sense)))
+
+    def restore(self, sense: str) -> Cut:
+        return self._edit("restore", lambda cut: edits.restore(cut.entry, sense))
+
+    def reorder(self, senses: Sequence[str]) -> Cut:
+        """Put these senses in this order, in the places that they now take."""
+        return self._edit("reorder", lambda cut: edits.reorder(cut.entry, [*map(self._id, senses)]))
+
+    def nest(self, sense: str, under: str | None) -> Cut:
+        return self._edit(
+            "nest", lambda cut: edits.nest(cut.entry, self._id(sense), under and self._id(under))
+        )
+
+    def move(self, lines: Iterable[int], to: str | None) -> Cut:
+        """Label lines with a sense, or with None as noise. Their own sense confirms them."""
+        quoted = self._quote(lines)
+        return self._edit(
+            "move lines", lambda cut: self._label(cut, cut.entry, quoted, to and self._id(to))
+        )
+
+    def unlabel(self, lines: Iterable[int]) -> Cut:
+        """Leave these lines to the tagger again."""
+        quoted = self._quote(lines)
+        return self._edit(
+            "unlabel lines",
+            lambda cut: edits.unlabel_lines(cut.entry, self._aliases(cut, quoted).values()),
+        )
+
+    def create(self, lines: Iterable[int], label: str = "") -> Cut:
+        """Make a sense, the last of the cut, from a few lines. Teaching then finds more."""
+        lines = list(lines)
+        quoted, words = self._quote(lines), self._typical_words(lines)
+
+        def create(cut: KeptCut) -> Entry:
+            entry = edits.create(cut.entry, label, words, ", ".join(words[:LABEL_WORDS]))
+            return self._label(cut, entry, quoted, entry.senses[-1].id)
+
+        return self._edit("create a sense", create)
+
+    def star(self, lines: Iterable[int], on: bool = True) -> Cut:
+        """Make lines the examples of their senses. A star also confirms a line's sense."""
+        quoted = self._quote(lines)
+
+        def star(cut: KeptCut) -> Entry:
+            entry, aliases = cut.entry, self._aliases(cut, quoted)
+            places = line_index(self.model, cut.induction).find(quoted)
+            stars = [key for key in entry.stars if key not in aliases.values()]
+            for key, quotation in quoted.items() if on else ():
+                if key not in places or (place := cut.line_senses[places[key]]) < 0:
+                    raise WsiError("That line has no sense. Move it to one, then star it.")
+                stars.append(key := aliases.get(key, key))
+                entry = edits.label_lines(entry, {key: quotation}, cut[place].id)
+            return replace(entry, stars=tuple(stars))
+
+        return self._edit("star" if on else "remove a star", star)
+
+    def least_certain(self, count: int = 10) -> list[int]:
+        """The unlabelled lines whose labels would teach the most, the least certain first."""
+        cut, mentions = self.cut, self.cut.induction.mentions
+        lines = np.flatnonzero(~cut.labelled) if isinstance(cut, KeptCut) else range(len(mentions))
+        lines = np.array(lines[:: 1 + len(lines) // _SAMPLE], int)
+        senses, confidences = cut.classify(mentions[lines])
+        ranked = np.argsort(np.where(senses < 0, np.inf, confidences), kind="stable")
+        return lines[ranked[:count]].tolist()
+
+    def teach(self) -> Retagging:
+        """Train the word's tagger on the labelled lines, and retag all the others."""
+        befores: list[KeptCut] = []
+
+        def teach(cut: KeptCut) -> Entry:
+            if not cut.entry.labels and not cut.entry.lesson:
+                raise WsiError(f"No line of {self.word} is labelled. Move or confirm a few first.")
+            befores.append(cut)
+            lesson = Lesson(cut.entry.labels, leaf_numbers(cut.entry, cut.max_k))
+            return replace(cut.entry, lesson=lesson if lesson.labels else None)
+
+        after = self._edit("teach the tagger", teach)
+        lines = np.flatnonzero(befores[-1].line_senses != after.line_senses)
+        lines = lines[np.argsort(-after.line_confidences[lines], kind="stable")]
+        ids = np.array([*(sense.id for sense in after), None])
+        was, now = (tuple(ids[cut.line_senses[lines]].tolist()) for cut in (befores[-1], after))
+        return Retagging(after, tuple(lines.tolist()), was, now)
+
+    def _edit(self, action: str, edit: Callable[[KeptCut], Entry], recut: bool = False) -> Cut:
+        while True:
+            state = self.state
+            cut = self._starting_point(state, recut)
+            entry = edit(cut)
+            entry = replace(entry, lines={key: entry.lines[key] for key in entry.line_keys})
+            if entry == state.entry:
+                return self._reload()
+            entry = record(self.model, kept_cut(self.model, cut.induction, entry))
+            try:
+                self.inventory.save(action, [(self.word, state, entry)])
+            except Overtaken:
+                continue
+            self.cut = kept_cut(self.model, cut.induction, entry)
+            return self.cut
+
+    def _starting_point(self, state: State, recut: bool) -> KeptCut:
+        """The kept cut as it is stored now; or, for a word not yet kept, the cut on show."""
+        model, shown, stored = self.model, self.cut, state.entry
+        if shown.kept and not stored:
+            raise WsiError(f"{self.word} is no longer kept. Undo its removal, or keep a cut again.")
+        if stored and shown.kept:
+            self._ids = {}
+            induction = model.induce(self.word, method=stored.method, encoder=stored.encoder)
+            return kept_cut(model, induction, stored)
+        new = record(model, shown)
+        if not stored:
+            entry = edits.renumbered(new, state.next_number, self.inventory.history(self.word))
+        elif recut:
+            old = carry_over(stored, shown.induction, new.tree, self._shown)
+            return kept_cut(model, shown.induction, edits.recut(old, new, shown.induction))
+        elif shown.provisional or stored.tree != new.tree:
+            raise WsiError(
+                f"{self.word} is kept with another cut. Edit that one, or keep this one first."
+            )
+        else:  # another tab has kept the word since this one was drawn
+            entry = stored
+        same = {sense.leaves: sense.id for sense in entry.senses}
+        self._ids = {sense.id: same.get(sense.leaves, "") for sense in new.senses}
+        return kept_cut(model, shown.induction, entry)
+
+    def _id(self, shown: str) -> str:
+        if not self._ids.get(shown, shown):
+            raise WsiError(f"{self.word} was just kept with other senses. Look at them first.")
+        return self._ids.get(shown, shown)
+
+    def _reload(self) -> Cut:
+        self.cut, self._ids = self.model.senses(self.word), {}
+        return self.cut
+
+    def _quote(self, lines: Iterable[int]) -> dict[str, Quotation]:
+        chosen, size = list(dict.fromkeys(map(int, lines))), len(self._shown.mentions)
+        if not chosen or not 0 <= min(chosen) <= max(chosen) < size:
+            raise WsiError(f"Choose one or more of the {size:,} lines of {self.word}.")
+        return self._shown.quote(chosen)
+
+    def _aliases(self, cut: KeptCut, keys: Iterable[str]) -> dict[str, str]:
+        """The keys under which these lines are labelled already: a file may have been renamed."""
+        index = line_index(self.model, cut.induction)
+        labelled = {line: key for key, line in index.find(cut.entry.labels).items()}
+        return {key: labelled[line] for key, line in index.find(keys).items() if line in labelled}
+
+    def _label(
+        self, cut: KeptCut, entry: Entry, quoted: dict[str, Quotation], sense: str | None
+    ) -> Entry:
+        aliases = self._aliases(cut, quoted)
+        return edits.label_lines(entry, {aliases.get(k, k): q for k, q in quoted.items()}, sense)
+
+    def _typical_words(self, lines: list[int]) -> tuple[str, ...]:
+        mentions, space = self._shown.mentions, self.model.space
+        sample = np.union1d(lines[:_SAMPLE], mentions.spread(_SAMPLE))
+        groups, members = np.isin(sample, lines), np.array([[1, 0], [0, 1], [1, 1]], np.float32)
+        terms = typical_words(space, mentions[sample], groups.astype(int), members)[1]
+        return tuple(space.vocabulary.names(terms[terms > 0]))

@@ -1,0 +1,95 @@
+"""From a cut, which needs its model, to an entry, which does not."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from wsi_core.dive.space import unit
+from wsi_core.inventory.carrying import leaf_witnesses, tree_id
+from wsi_core.inventory.entry import Entry, EntrySense, Quotation
+from wsi_core.inventory.kept import KeptCut
+from wsi_core.senses.cut import Cut, Sense
+
+if TYPE_CHECKING:
+    from wsi_core.model import Model
+
+# The starts of Universal Dependencies, Penn and BNC tags.
+_TAGS = {
+    "proper noun": ("PROPN", "NNP", "NP"),
+    "noun": ("NOUN", "NN"),
+    "verb": ("VERB", "VB", "VV"),
+    "adjective": ("ADJ", "JJ", "AJ"),
+    "adverb": ("ADV", "RB", "AV"),
+}
+
+
+def record(model: "Model", cut: Cut, *, witnesses: bool = True) -> Entry:
+    """A cut as an entry. Without `witnesses` it is quicker to make, and only fit for export."""
+    entry = cut.entry if isinstance(cut, KeptCut) else _new_entry(model, cut, witnesses)
+    lines = [line for sense in cut for line in sense.example_lines]
+    documents = model.corpus.document_of(cut.induction.mentions.positions[lines]).tolist()
+    sources = dict(zip(lines, map(model.corpus.source, documents), strict=True))
+    senses = []
+    for kept, sense in zip(entry.senses, cut, strict=True):
+        shown = zip(sense.examples, sense.example_spans, sense.example_lines, strict=True)
+        examples = tuple(Quotation(text, *span, sources[line]) for text, span, line in shown)
+        if isinstance(cut, KeptCut):
+            examples += _lost_examples(cut, kept, examples)
+        senses.append(_with_findings(model, kept, sense, examples))
+    return replace(entry, senses=tuple(senses), mentions=cut.mentions)
+
+
+def _new_entry(model: "Model", cut: Cut, witnesses: bool) -> Entry:
+    headword = cut.induction.headword
+    evidence = leaf_witnesses(cut.induction) if witnesses else [b""] * cut.max_k
+    tag = (headword.pos or "").upper()
+    pos = next((name for name, starts in _TAGS.items() if tag.startswith(starts)), "")
+    senses = tuple(
+        EntrySense(
+            sense.id,
+            sense.label,
+            pos=pos,
+            suggested_label=sense.label,
+            leaves=tuple(sorted(sense.leaves)),
+            witnesses=b"".join(evidence[leaf] for leaf in sorted(sense.leaves)),
+        )
+        for sense in cut
+    )
+    return Entry(
+        cut.word,
+        headword.text,
+        senses,
+        provisional=cut.provisional,
+        method=cut.method or model.method().name,
+        encoder=cut.encoder,
+        tree=tree_id(model.id, cut.induction),
+        next_number=cut.k + 1,
+    )
+
+
+def _lost_examples(
+    cut: KeptCut, sense: EntrySense, shown: tuple[Quotation, ...]
+) -> tuple[Quotation, ...]:
+    """Starred lines that the corpus no longer has; for a sense with no line, those that it had."""
+    entry, lost = cut.entry, set(cut.lost_lines)
+    keys = [key for key in entry.stars if key in lost and entry.labels[key] == sense.number]
+    former = sense.examples if sense.is_lost and not shown else ()
+    return tuple(dict.fromkeys((*(entry.lines[key] for key in keys), *former)))
+
+
+def _with_findings(
+    model: "Model", kept: EntrySense, sense: Sense, examples: tuple[Quotation, ...]
+) -> EntrySense:
+    rows = [model.vocabulary.ids.get(word, 0) for word in sense.words]
+    cosines = model.space.vectors[rows] @ unit(sense.vector)
+    return replace(
+        kept,
+        count=sense.count,
+        share=sense.share,
+        words=sense.words,
+        similarities=tuple(cosines.astype(np.float64).round(4).tolist()),
+        topics=sense.topics,
+        examples=examples,
+        vector=sense.vector.astype("<f4").tobytes(),
+    )
