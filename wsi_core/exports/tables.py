@@ -48,12 +48,12 @@ def write_rows(file: BinaryIO, columns: Sequence[str], rows: Rows, kind: str) ->
     text = io.TextIOWrapper(file, "utf-8-sig", "replace", newline="")  # Excel needs the BOM
     try:
         writer = csv.writer(text, delimiter="\t" if kind == "tsv" else ",")
-        writer.writerows(map(_guarded, row) for row in chain([columns], rows))
+        writer.writerows(map(guarded, row) for row in chain([columns], rows))
     finally:
         text.detach()
 
 
-def _guarded(cell: Any) -> Any:
+def guarded(cell: Any) -> Any:
     """An apostrophe keeps a spreadsheet from running a cell as a formula."""
     return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
 
