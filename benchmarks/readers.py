@@ -97,6 +97,11 @@ def write_samples(articles: list[dict[str, Any]], folder: Path) -> Iterator[tupl
 
     tei = saved("a.xml", f"<TEI><text><body>{marked_up}</body></text></TEI>")
     yield tei, "lxml", lambda path: etree.parse(path).getroot().itertext()
+    named = re.sub(
+        r"\b[A-Z][a-z]+", r"<name>\g<0></name>", "\n".join(marked_up.split("\n")[:10_000])
+    )
+    dense = saved("names.xml", f"<TEI><text><body>{named}</body></text></TEI>")
+    yield dense, "lxml", lambda path: etree.parse(path).getroot().itertext()
     page = saved("a.html", f'<html><meta charset="utf-8"><body>{marked_up}</body></html>')
     yield page, "lxml", lambda path: html.parse(path).getroot().itertext()
 

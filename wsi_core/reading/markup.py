@@ -1,6 +1,6 @@
 """XML, streamed within limits. No other file or address is ever opened for it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import IO, Any
 
@@ -9,7 +9,6 @@ from lxml import etree
 from wsi_core.errors import UnreadableFile
 from wsi_core.reading import limits
 
-BREAK = "\x7f"  # ends a paragraph until `collapsed` has run; XML allows it, and no text uses it
 PARSING: dict[str, Any] = {
     "resolve_entities": "internal",
     "no_network": True,
@@ -32,9 +31,9 @@ def release(element: etree._Element) -> None:
         del element.getparent()[0]
 
 
-def collapsed(text: str) -> str:
-    """A line for each stretch between two `BREAK`s, without the layout of the source."""
-    lines = filter(None, map(str.strip, text.split(BREAK)))
+def as_lines(paragraphs: Iterable[str]) -> str:
+    """A line for each paragraph, without the layout of the source."""
+    lines = filter(None, map(str.strip, paragraphs))
     return "\n".join(
         [
             " ".join(line.split()) if "\n" in line or "\t" in line or "\r" in line else line

@@ -25,17 +25,21 @@ def read_plain(stream: Stream, meta: Mapping[str, str]) -> Iterator[Document]:
 
 def pieces(blocks: Iterable[str]) -> Iterator[str]:
     """Regroup text into pieces of bounded size, cut at the best break near the end of each."""
-    text = ""
+    held: list[str] = []
+    size = 0
     for block in blocks:
-        text += block
-        start = 0
+        held.append(block)
+        size += len(block)
+        if size <= limits.PIECE:
+            continue
+        text, start = "".join(held), 0
         while len(text) - start > limits.PIECE:
             cut = _last_break(text, start + limits.PIECE * 9 // 10, start + limits.PIECE)
             yield text[start:cut]
             start = cut
-        text = text[start:]
-    if text:
-        yield text
+        held, size = [text[start:]], len(text) - start
+    if size:
+        yield "".join(held)
 
 
 def _last_break(text: str, start: int, end: int) -> int:
@@ -56,7 +60,7 @@ def paragraphs(text: str) -> str:
             text = text.replace(" \n", "\n")
         # A full line runs on into the next, unless that is indented and starts a sentence.
         next_line = rf"(?:(?=\S)|[ \t]{{0,{margin}}}(?=\S)|[ \t]++(?=[a-z]))"
-        text = re.sub(rf"\n(?<=.{{{width * 3 // 5}}}\n){next_line}", " ", text)
+        text = re.sub(rf"\n(?!\n)(?<=.{{{width * 3 // 5}}}\n){next_line}", " ", text)
     return _BLANK_LINES.sub("\n", text).strip()
 
 

@@ -112,7 +112,7 @@ def _wordiest(rows: list[Row], width: int) -> int:
 
 def _under_header(rows: Iterator[Row], separator: str) -> Headed:
     """Pass over titles and blank rows, name the columns, and give each row one cell for each."""
-    filled = (row for row in rows if any(map(str.strip, row)))
+    filled = (row for row in rows if row and (row[0].strip() or "".join(row).strip()))
     sample = list(islice(filled, 200))
     if not sample:
         raise UnreadableFile("the table is empty. Leave it out, or save it again.")

@@ -11,7 +11,7 @@ from wsi_core.errors import UnreadableFile
 from wsi_core.reading import limits
 from wsi_core.reading.annotated import Tokens
 from wsi_core.reading.documents import Annotation, Document
-from wsi_core.reading.markup import BREAK, PARSING, collapsed, xml_errors
+from wsi_core.reading.markup import PARSING, as_lines, xml_errors
 from wsi_core.reading.metadata import described
 from wsi_core.reading.streams import Stream
 
@@ -22,7 +22,9 @@ _SPACES = {"lb", "pb", "cb", "br", "gap", "space", "s"}
 _SKIPPED = set("teiheader header facsimile standoff fw del figdesc rdg script style".split())
 _NOT_CHOSEN = {"sic", "abbr", "orig"}
 _FIELDS = {"title", "author", "date", "year", "genre"}
-_WORD_EDGE = "\x02"
+# Marks in the collected text. XML cannot hold these characters.
+_BREAK, _WORD_EDGE = "\x01", "\x02"
+_SIMPLE = {"p": _BREAK, "l": _BREAK} | dict.fromkeys(_INLINE - {"s", "w"}, "")
 
 
 def read_xml(stream: Stream, meta: Mapping[str, str]) -> Iterator[Document]:
@@ -83,11 +85,13 @@ class _Collector:
         path.append(tag)
         if len(path) > limits.XML_DEPTH:
             raise limits.too_deep(limits.XML_DEPTH)
+        if tag in _SIMPLE and len(path) > 1:
+            self._parts.append(_SIMPLE[tag])
+            self._closers.append(_SIMPLE[tag])
+            return
         opener = closer = ""
         if self._skipped:
             pass
-        elif tag == "p" and len(path) > 1:  # by far the commonest
-            opener = closer = BREAK
         elif tag in _SKIPPED or (tag in _NOT_CHOSEN and path[-2:-1] == ["choice"]):
             self._skipped = len(path), len(self._parts)
         elif tag == "w" and path[-2:-1] != ["w"]:
@@ -99,12 +103,12 @@ class _Collector:
         elif len(path) == 1 or self._is_document(tag, attributes):
             self._open_document(attributes)
         elif tag in _PARAGRAPHS and (tag != "title" or not self._in_paragraph()):
-            opener = closer = BREAK
+            opener = closer = _BREAK
         elif tag not in _INLINE and not self._in_paragraph():
-            opener = closer = BREAK
+            opener = closer = _BREAK
             if tag in _DOCUMENTS:
                 self._fields |= {_local(key): value for key, value in attributes.items()}
-        if tag in _FIELDS and not self._field and ("teiheader" in path or closer == BREAK):
+        if tag in _FIELDS and not self._field and ("teiheader" in path or closer == _BREAK):
             self._open_field(tag, attributes)
         if opener:
             self._parts.append(opener)
@@ -114,7 +118,7 @@ class _Collector:
         depth = len(self._path)
         if self._field and self._field[1] == depth:
             field, _, start = self._field
-            value = collapsed("".join(self._parts[start:]).replace(_WORD_EDGE, ""))
+            value = _collapsed("".join(self._parts[start:]).replace(_WORD_EDGE, ""))
             self._fields.setdefault(field, value.replace("\n", " "))
             self._field = None
         if self._skipped and self._skipped[0] == depth:
@@ -134,7 +138,7 @@ class _Collector:
         """The documents finished so far, and a piece of the open one if that has grown long."""
         parts = self._parts
         if not (self._skipped or self._field) and sum(map(len, parts)) > limits.PIECE // 2:
-            breaks = (i for i in range(len(parts) - 1, 0, -1) if parts[i] == BREAK)
+            breaks = (i for i in range(len(parts) - 1, 0, -1) if parts[i] == _BREAK)
             cut = next(breaks, 0) or len(parts) * (not self._words and len(parts) > limits.PIECE)
             rest = parts[cut:]
             del parts[cut:]
@@ -147,8 +151,8 @@ class _Collector:
         """Whether the element that has just started stands in running text."""
         if not _PARAGRAPHS.isdisjoint(self._path[self._document_depth : -1]):
             return True
-        last = next((part for part in reversed(self._parts[-8:]) if not part.isspace()), BREAK)
-        return last != BREAK
+        last = next((part for part in reversed(self._parts[-8:]) if not part.isspace()), _BREAK)
+        return last != _BREAK
 
     def _space(self, attributes: Mapping[str, str]) -> str:
         if attributes.get("break") != "no":
@@ -195,11 +199,15 @@ class _Collector:
         self._parts.clear()
         count = text.count(_WORD_EDGE) // 2
         words, self._words = self._words[:count], self._words[count:]
-        text, annotation = _annotated(text, words) if words else (collapsed(text), None)
+        text, annotation = _annotated(text, words) if words else (_collapsed(text), None)
         if text:
             meta = described(self._meta, self._shared | self._fields)
             self._finished.append(Document(text, meta, annotation, self._continues))
             self._continues = True
+
+
+def _collapsed(text: str) -> str:
+    return as_lines(text.split(_BREAK))
 
 
 def _annotated(text: str, words: list[tuple[str, str]]) -> tuple[str, Annotation | None]:
@@ -211,12 +219,12 @@ def _annotated(text: str, words: list[tuple[str, str]]) -> tuple[str, Annotation
     ):
         if not between and tokens.spans and not tokens.has_space:
             tokens.separate(" " if form[:1].isalnum() and form.isascii() else "")
-        for other in re.findall(rf"{BREAK}|\s+|\w+|\S", between):
-            if other == BREAK or other.isspace():
-                tokens.separate("\n" if other == BREAK else " ")
+        for other in re.findall(rf"{_BREAK}|\s+|\w+|\S", between):
+            if other == _BREAK or other.isspace():
+                tokens.separate("\n" if other == _BREAK else " ")
             else:
                 tokens.add(other, "", "", "")
-        if word := collapsed(form).replace("\n", " "):
+        if word := _collapsed(form).replace("\n", " "):
             tokens.add(word, lemma, tag, " " if form[-1].isspace() else "")
     text, annotation = tokens.take()
     return text, annotation if any(map(any, words)) else None

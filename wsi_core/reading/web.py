@@ -1,12 +1,13 @@
 """HTML: the text of a page, without its scripts and navigation."""
 
 from collections.abc import Iterator, Mapping
+from itertools import islice
 
 from lxml import etree
 
 from wsi_core.reading import limits
 from wsi_core.reading.documents import Document
-from wsi_core.reading.markup import BREAK, collapsed
+from wsi_core.reading.markup import as_lines
 from wsi_core.reading.metadata import described
 from wsi_core.reading.streams import Stream
 
@@ -19,16 +20,7 @@ _FURNITURE = set(
     "nav navbar navigation menu sidebar breadcrumb breadcrumbs footer banner contentinfo search "
     "toc navbox mw-editsection reference cookie-banner".split()
 )
-# The text of a tree, with a break around each block.
-_TO_TEXT = etree.XSLT(
-    etree.XML(f"""
-    <stylesheet version="1.0" xmlns="http://www.w3.org/1999/XSL/Transform">
-      <output method="text" encoding="utf-8"/>
-      <template match="{"|".join(_BLOCKS)}">
-        <text>&#{ord(BREAK)};</text><apply-templates/><text>&#{ord(BREAK)};</text>
-      </template>
-    </stylesheet>""")
-)
+_BATCH = 10_000  # paragraphs in one piece of a very long page
 
 
 def read_html(stream: Stream, meta: Mapping[str, str]) -> Iterator[Document]:
@@ -44,13 +36,23 @@ def read_html(stream: Stream, meta: Mapping[str, str]) -> Iterator[Document]:
     root.extend(list(root.itersiblings()))  # whatever follows </html>
     fields = _fields(root)
     etree.strip_elements(root, *_NEVER_TEXT, with_tail=False)
-    for element in _furniture(root):
-        element.clear(keep_tail=True)
-    yield Document(collapsed(str(_TO_TEXT(root))), described(meta, fields))
+    for element in root.xpath(".//*[@* or self::header or self::footer]"):
+        if _is_furniture(element):
+            element.clear(keep_tail=True)
+    # With only blocks left in the tree, each stretch of its text is a paragraph.
+    etree.strip_tags(root, *{element.tag for element in root.iter("*")}.difference(_BLOCKS))
+    stretches, continues = root.itertext(), False
+    while batch := list(islice(stretches, _BATCH)):
+        text = as_lines(batch)
+        yield Document(text, described(meta, fields), continues=continues)
+        continues = continues or bool(text)
 
 
 def _fields(root: etree._Element) -> dict[str, str]:
-    fields = {"title": collapsed(root.xpath("string(*/title)")), "language": root.get("lang", "")}
+    fields = {
+        "title": as_lines([root.findtext("head/title", "")]),
+        "language": root.get("lang", ""),
+    }
     for element in root.iterfind("head/meta"):
         name = (element.get("name") or element.get("property") or "").lower().removeprefix("dc.")
         name = "date" if name == "article:published_time" else name
@@ -59,19 +61,14 @@ def _fields(root: etree._Element) -> dict[str, str]:
     return fields
 
 
-def _furniture(root: etree._Element) -> list[etree._Element]:
-    """The parts of a page that are the same on every page of its site."""
-    found = [
-        element
-        for element in root.iter("header", "footer")
-        if next(element.iterancestors("article", "main"), None) is None
-    ]
-    for value in root.xpath("body/descendant::*/@*[contains(' class id role hidden ', name())]"):
-        element = value.getparent()
-        if value.attrname == "hidden" or (
-            value.attrname in ("class", "id", "role")
-            and not _FURNITURE.isdisjoint(value.lower().split())
-            and next(element.iter("article", "main"), None) is None
-        ):
-            found.append(element)
-    return found
+def _is_furniture(element: etree._Element) -> bool:
+    """Whether a part of a page is hidden, or is the same on every page of its site."""
+    if element.get("hidden") is not None:
+        return True
+    if element.tag in ("header", "footer"):
+        return next(element.iterancestors("article", "main"), None) is None
+    names = " ".join(element.get(name, "") for name in ("class", "id", "role")).lower().split()
+    return (
+        not _FURNITURE.isdisjoint(names)
+        and next(element.iter("body", "article", "main"), None) is None
+    )

@@ -17,7 +17,7 @@ def read_sheets(stream: Stream) -> dict[str, list[list[str]]]:
             book = CalamineWorkbook.from_filelike(file)
         for sheet in book.sheets_metadata:
             if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible:
-                values = book.get_sheet_by_name(sheet.name, load_merged_cells=False).to_python()
+                values = book.get_sheet_by_name(sheet.name, load_merged_cells=False).iter_rows()
                 rows = [[v if type(v) is str else as_cell(v) for v in row] for row in values]
                 if any(cell.strip() for row in rows for cell in row):
                     sheets[sheet.name] = rows
