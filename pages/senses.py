@@ -1,9 +1,87 @@
-"""A word's senses."""
+"""A word's sense tree, ego network, senses and lines, and the means to correct them."""
+
+from dataclasses import replace
 
 import streamlit as st
 
+from pages.shared.feedback import progress_bar, show_error
 from pages.shared.models import current_model
+from pages.shared.starters import starter_words
 from pages.shared.text import plain
+from pages.workbench import toolbar
+from pages.workbench.desk import desk
+from pages.workbench.evidence import show_evidence
+from pages.workbench.explorer import show_explorer
+from pages.workbench.lines import show_lines
+from pages.workbench.view import View
+from wsi_core.errors import UnknownWord, WsiError
+from wsi_core.model import Model
+from wsi_core.senses.cut import Cut
 
-for sense in current_model().senses(st.text_input("Word", "bank", key="word", bind="query-params")):
-    st.markdown(plain(f"{sense.id}: {sense.label}"))
+
+def find_cut(model: Model, view: View) -> Cut:
+    """The cut in the URL. If its k is impossible, say so and show the usual one."""
+    options = {"method": view.method or None}
+    with progress_bar() as progress:
+        usual = model.senses(view.word, None, progress=progress, **options)
+    try:
+        return usual if view.k is None else model.senses(view.word, view.k, **options)
+    except WsiError as error:
+        st.warning(plain(error))
+        return usual
+
+
+def provenance(model: Model, cut: Cut) -> str:
+    corpus, lines = model.corpus, len(cut.induction.mentions)
+    if not (packed := model.packed_from):
+        return f"From {model.name}: {corpus.tokens:,} words in {corpus.documents:,} documents."
+    counted = f"{packed['tokens'] / 1e6:,.0f} million words of {packed['credit'] or 'text'}"
+    sample = f"{corpus.documents} Wikipedia articles, with {lines:,} lines of this word"
+    if lines == cut.mentions:
+        return f"Senses, shares and lines all come from {sample}."
+    return f"Senses and shares come from {counted}. Lines and forms come from {sample}."
+
+
+def show_word(model: Model, cut: Cut, view: View) -> None:
+    desk().model, desk().cut = model, cut
+    with st.container(gap="xsmall"):
+        show_explorer(desk(), model, cut, view)
+        st.caption(plain(provenance(model, cut)))
+    show_lines(desk(), model, cut, view)
+    figure_2 = st.expander(
+        "How the ego network is made (the paper's Figure 2)",
+        key="figure2",
+        on_change="rerun",
+        bind="query-params",
+    )
+    if figure_2.open:
+        with figure_2:
+            show_evidence(model, cut)
+
+
+model, view = current_model(), View.current()
+starters = starter_words(model)
+view = replace(view, word=view.word.strip() or starters[0])
+bar = st.container(horizontal=True, vertical_alignment="center", key="toolbar")
+with bar:
+    toolbar.word_box(view)
+    toolbar.word_choices("Words to try", starters, view, "starter")
+    st.space("stretch")
+
+# Messages share one place, so that the explorer below is never moved and so never rebuilt.
+with st.container(key="messages"):
+    try:
+        cut = find_cut(model, view)
+    except WsiError as error:
+        show_error(error)
+        if isinstance(error, UnknownWord) and error.suggestions:
+            toolbar.word_choices("Near matches", error.suggestions, view, "near_match")
+        st.stop()
+    for warning in filter(None, (cut.caveat, *cut.notices)):
+        st.warning(plain(warning))
+with bar:
+    with st.popover("Method", icon=":material/tune:"):
+        toolbar.method_menu(model, cut, view)
+    with st.popover("Download", icon=":material/download:"):
+        toolbar.download_menu(model, cut)
+show_word(model, cut, view)

@@ -12,11 +12,13 @@ from wsi_core.figures.tables import csv_bytes, file_name
 Rows = Iterable[Mapping[str, Any]]
 
 
-def download_numbers(rows: Rows | Callable[[], Rows], name: str, *, key: str) -> None:
+def download_numbers(
+    rows: Rows | Callable[[], Rows], name: str, *, key: str, label: str = "Numbers (CSV)"
+) -> None:
     """A quiet button for `name`.csv. A function is called only when someone clicks."""
     source = rows if callable(rows) else list(rows).copy
     st.download_button(
-        "Numbers (CSV)",
+        label,
         lambda: csv_bytes(source()),
         file_name(name, "csv"),
         "text/csv",

@@ -9,12 +9,13 @@ from wsi_core.figures.leaves import Leaf, describe_leaves, sense_numbers
 from wsi_core.figures.palette import NEUTRAL, sense_colour
 from wsi_core.figures.style import FONT
 from wsi_core.senses.cut import Cut
+from wsi_core.senses.methods import Induction
 
 if TYPE_CHECKING:
     from pyvis.network import Network
 
 _NEIGHBOURS = 3  # the network is complete; drawing every edge would hide its shape
-_FRAME = np.array([400, 460])  # pixels, for up to _ROOM_FOR nodes
+_FRAME = (400, 440)  # pixels, for up to _ROOM_FOR nodes
 _ROOM_FOR = 30
 _OPTIONS = {
     "physics": {"enabled": False},
@@ -32,6 +33,11 @@ def strongest_edges(similarity: np.ndarray) -> list[tuple[int, int]]:
     return sorted({(min(pair), max(pair)) for pair in pairs})
 
 
+def frame_size(nodes: int) -> tuple[float, float]:
+    growth = max(1, nodes / _ROOM_FOR) ** 0.5
+    return _FRAME[0] * growth, _FRAME[1] * growth
+
+
 def _names(leaves: list[Leaf]) -> list[str]:
     """A word for each leaf. Larger leaves choose first, and avoid one that is taken."""
     names: dict[int, str] = {}
@@ -42,16 +48,19 @@ def _names(leaves: list[Leaf]) -> list[str]:
 
 
 def ego_graph(cut: Cut) -> "Network":
-    """Positions depend on the tree alone, so another cut changes colours and moves nothing."""
+    return leaf_graph(cut.induction, sense_numbers(cut, cut.leaf_senses))
+
+
+def leaf_graph(induction: Induction, numbers: np.ndarray) -> "Network":
+    """Positions depend on the tree alone, so other sense numbers change only the colours."""
     from pyvis.network import Network
 
-    leaves, similarity = describe_leaves(cut.induction), cut.induction.tree.similarity
+    leaves, similarity = describe_leaves(induction), induction.tree.similarity
     names, shares = _names(leaves), np.array([leaf.share for leaf in leaves])
     radii = 8 + 13 * np.sqrt(shares / (shares.max() or 1))
     widths = np.maximum(2 * radii, [6.5 * len(name) for name in names])
-    width, height = _FRAME * max(1, len(leaves) / _ROOM_FOR) ** 0.5
-    places = arrange(similarity, np.c_[widths + 10, 2 * radii + 24], (width, height))
-    colours = [sense_colour(number) for number in sense_numbers(cut, cut.leaf_senses).tolist()]
+    places = arrange(similarity, np.c_[widths + 10, 2 * radii + 24], frame_size(len(leaves)))
+    colours = [sense_colour(number) for number in numbers.tolist()]
 
     # Directed only so that pyvis does not search all edges for a twin of each new one.
     graph = Network(directed=True, cdn_resources="in_line")

@@ -14,7 +14,6 @@ from wsi_core.senses.cut import Cut
 from wsi_core.senses.methods import Induction
 from wsi_core.senses.tree import SenseTree
 
-ROW_HEIGHT = 15  # pixels, at least
 _STEM = 0.09  # the root's own branch, where the cut into one sense lies
 _LABEL_CHARACTERS = 27
 
@@ -37,11 +36,11 @@ class Dendrogram:
 
     @cached_property
     def places(self) -> list[float]:
-        """By height, with a least gap between merges so that every cut has a place of its own."""
+        """By height, with room added so that every cut has its own place, most for the first."""
         gaps = np.diff(self.tree.heights.astype(float), prepend=0)
         gaps /= max(gaps.sum(), 1e-9)
         gaps[:1] = gaps[:1].clip(0.04, 0.08)  # below the first merge there is nothing to see
-        rises = np.cumsum(gaps + 0.3 / self.tree.max_k)
+        rises = np.cumsum(gaps + 0.6 / (np.arange(len(gaps), 0, -1) + 3))
         return [1.0] * self.tree.max_k + (1 - rises / rises[-1:]).round(3).tolist()
 
     @cached_property
@@ -54,7 +53,7 @@ class Dendrogram:
                 order.append(node)
             else:
                 children = tree.merges[node - tree.max_k].tolist()
-                waiting += sorted(children[::-1], key=lambda child: tree.node_masses[child])
+                waiting += sorted(children, key=lambda child: tree.node_masses[child])
         rows = np.argsort(order).tolist()
         for left, right in tree.merges.tolist():
             rows.append(round((rows[left] + rows[right]) / 2, 2))
@@ -67,7 +66,7 @@ class Dendrogram:
         return np.convolve(stops, [0.5, 0.5], "valid").round(4).tolist()
 
     def traces(self, numbers: np.ndarray, k: int | None) -> list[dict[str, Any]]:
-        """The picture for these sense numbers, one a leaf. `k` places the line, if one line can."""
+        """Branches and badges for these sense numbers, one a leaf. `k` places the cut line."""
         under = np.where(self.tree.members > 0, numbers, np.nan)
         lowest = np.nanmin(under, axis=1)
         owners = np.where(lowest == np.nanmax(under, axis=1), lowest, 0).astype(int).tolist()
@@ -83,7 +82,6 @@ class Dendrogram:
         return [
             self._cut_line(k),
             *self._branches(owners, dict(zip(tops, starts, strict=True))),
-            self._dots(numbers),
             self._badges(starts, tops, [owners[node] for node in tops]),
         ]
 
@@ -123,11 +121,7 @@ class Dendrogram:
             "hoverinfo": "skip",
         }
 
-    @cached_property
-    def _hover_texts(self) -> list[str]:
-        return ["<br>".join(map(plotly_text, leaf.description)) for leaf in self.leaves]
-
-    def _dots(self, numbers: np.ndarray) -> dict[str, Any]:
+    def dots(self, numbers: np.ndarray) -> dict[str, Any]:
         most = max(leaf.share for leaf in self.leaves) or 1
         return {
             "name": "leaves",
@@ -140,7 +134,7 @@ class Dendrogram:
                 "opacity": 1,
                 "line": {"width": 0},
             },
-            "hovertext": self._hover_texts,
+            "hovertext": ["<br>".join(map(plotly_text, leaf.description)) for leaf in self.leaves],
             "hoverinfo": "text",
         }
 
@@ -202,7 +196,8 @@ def plain_k(cut: Cut) -> int | None:
 def tree_figure(cut: Cut) -> dict[str, Any]:
     """A figure for `plotly.graph_objects.Figure`, or for `Plotly.newPlot` as it is."""
     dendrogram = Dendrogram.of(cut.induction)
-    traces = dendrogram.traces(sense_numbers(cut, cut.leaf_senses), plain_k(cut))
+    numbers = sense_numbers(cut, cut.leaf_senses)
+    traces = [*dendrogram.traces(numbers, plain_k(cut)), dendrogram.dots(numbers)]
     return {"data": traces, "layout": dendrogram.layout()}
 
 

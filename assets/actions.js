@@ -1,0 +1,94 @@
+// What the explorer and the concordance share: their line to the server, and sense colours.
+
+import { element } from "./dom.js";
+
+let count = 0;
+let waiting = [];
+
+export const number = (value) => value.toLocaleString("en");
+export const counted = (value, noun) => `${number(value)} ${noun}${value === 1 ? "" : "s"}`;
+
+export function percent(share) {
+  return share > 0 && share < 0.005 ? "<1%" : `${Math.round(100 * share)}%`;
+}
+
+/** A part of the Senses page. `pages/workbench/desk.py` is the other end. */
+export class Part {
+  /** The default export of a component whose root matches `selector`. */
+  static component(selector) {
+    return ({ data, parentElement, setTriggerValue }) => {
+      const root = parentElement.querySelector(selector);
+      const part = (root.controller ??= new this(root));
+      const scene = JSON.parse(new TextDecoder().decode(new Uint8Array(data)));
+      waiting = waiting.filter((action) => action.number > scene.done);
+      count = Math.max(count, scene.done);
+      Object.assign(part, { scene, setTriggerValue });
+      part.update();
+      root.dataset.word = scene.word;
+      root.ariaBusy = waiting.length > 0;
+      return () => setTimeout(() => root.isConnected || part.destroy?.());
+    };
+  }
+
+  constructor(root) {
+    this.root = root;
+  }
+
+  find(name) {
+    return this.root.querySelector(`[data-part="${name}"]`);
+  }
+
+  /** Streamlit keeps only the last of several quick events, so each repeats those still undone. */
+  send(name, values = {}) {
+    waiting.push({ number: ++count, word: this.scene.word, name, arguments: values });
+    this.root.ariaBusy = true;
+    this.setTriggerValue("actions", waiting);
+  }
+
+  get isWaiting() {
+    return waiting.length > 0;
+  }
+
+  get canEdit() {
+    return this.scene.editable && !this.scene.provisional;
+  }
+
+  /** The colour of a sense number, and the ink that reads on it. */
+  colours(sense) {
+    const [none, ...colours] = this.scene.palette;
+    return sense ? colours[(sense - 1) % colours.length] : none;
+  }
+
+  badge(sense) {
+    const [colour, ink] = this.colours(sense);
+    const style = `background:${colour};color:${ink}`;
+    return element("span", { className: "sense-badge", style }, sense || "–");
+  }
+
+  button(label, action, values, properties = {}) {
+    const onclick = () => this.send(action, values);
+    return element("button", { onclick, ...properties }, label);
+  }
+}
+
+export const option = (value, label) => element("option", { value }, label);
+
+/** A menu of things to do. `choices` holds pairs of a label and a function. */
+export function menu(prompt, choices, properties = {}) {
+  const heading = Object.assign(option("", prompt), { hidden: true });
+  const select = element("select", { ariaLabel: prompt, disabled: !choices.length, ...properties });
+  select.append(heading, ...choices.map(([label], index) => option(index, label)));
+  select.onchange = () => {
+    choices[select.value][1]();
+    select.value = "";
+  };
+  return select;
+}
+
+/** Rebuild a node's children only if `state` changed, so that focus and open menus survive. */
+export function redraw(node, state, children) {
+  const key = JSON.stringify(state);
+  if (node.drawnFor === key) return;
+  node.drawnFor = key;
+  node.replaceChildren(...children().flat().filter(Boolean));
+}

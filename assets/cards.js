@@ -1,0 +1,207 @@
+// A card for each sense, with the controls that correct it.
+
+import { counted, menu, option, percent, redraw } from "./actions.js";
+import { element } from "./dom.js";
+
+const LEAD = 42; // characters before the word in a shortened example
+const ROOMY = 2; // with so few senses, every card is open
+const CROWDED = 5;
+const UNSTABLE = 0.5;
+const STABILITY = "How well this sense comes back when the mentions are resampled, from 0 to 1";
+
+function example([left, word, right], isWhole) {
+  const lead = isWhole || left.length < LEAD ? left : `…${left.slice(-LEAD).replace(/^\S{0,20} /, "")}`;
+  return element("p", { className: "example", dir: "auto" }, lead, element("mark", {}, word), right);
+}
+
+class Card {
+  constructor(explorer) {
+    this.explorer = explorer;
+    this.summary = element("div", { className: "summary", onclick: (event) => this.focus(event) });
+    this.label = this.field("input", "rename", "label", { type: "text", ariaLabel: "Label" });
+    this.definition = this.field("textarea", "define", "definition", { rows: 2, ariaLabel: "Definition" });
+    this.controls = element("div");
+    this.editor = element("div", { className: "editor", hidden: true }, this.label, this.definition, this.controls);
+    this.node = element("article", { className: "card" }, this.summary, this.editor);
+  }
+
+  /** A text is saved on Enter, or when the cursor leaves it. */
+  field(tag, action, name, properties) {
+    const node = element(tag, { ...properties, placeholder: properties.ariaLabel, dir: "auto" });
+    node.oninput = () => (node.isDirty = true);
+    node.onchange = () => {
+      node.isDirty = false;
+      this.explorer.send(action, { sense: this.sense.id, [name]: node.value });
+    };
+    node.onkeydown = (event) => {
+      if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+      event.preventDefault();
+      node.blur();
+    };
+    return node;
+  }
+
+  focus({ target }) {
+    const { number, id } = this.sense;
+    if (!id || target.closest("a, button:not(.label)") || !getSelection().isCollapsed) return;
+    this.explorer.send("look", { sense: this.explorer.scene.focus === number ? null : number, leaf: null });
+  }
+
+  /** While the slider moves, `sense` may be only a sketch, with no id and no lines. */
+  show(sense, count, isPreview) {
+    const { explorer, node } = this;
+    const isFocused = !isPreview && explorer.scene.focus === sense.number;
+    const isOpen = isFocused || count <= ROOMY;
+    const canEdit = explorer.canEdit && !isPreview;
+    this.sense = sense;
+    this.editor.hidden ||= !canEdit;
+    node.dataset.sense = sense.number;
+    node.classList.toggle("focused", isFocused);
+    node.classList.toggle("open", isOpen);
+    node.style = `--colour:${explorer.colours(sense.number)[0]};--share:${100 * sense.share}%;margin-left:${1.4 * (sense.depth ?? 0)}rem`;
+    redraw(this.summary, [sense, isOpen, canEdit, this.editor.hidden], () => [
+      this.header(canEdit),
+      element("div", { className: "bar" }),
+      sense.definition && element("p", { className: "definition", dir: "auto" }, sense.definition),
+      element("p", { className: "words" }, sense.words.map((word) => this.wordLink(word, word))),
+      this.examples(isOpen),
+      this.facts(),
+      isOpen && this.details(),
+    ]);
+    if (!this.editor.hidden) this.drawEditor();
+  }
+
+  wordLink(label, word, title = `Senses of ${word}`) {
+    return this.explorer.button(label, "open", { word }, { className: "quiet", title });
+  }
+
+  header(canEdit) {
+    const { number, label, id, pos, share } = this.sense;
+    const onclick = () => {
+      this.editor.hidden = !this.editor.hidden;
+      this.explorer.paint();
+      this.label.focus();
+      this.editor.scrollIntoView({ block: "nearest" });
+    };
+    return element(
+      "header",
+      {},
+      this.explorer.badge(number),
+      element("button", { className: "label quiet", dir: "auto", title: "Show its lines" }, label),
+      element("small", { className: "id" }, [id, pos].filter(Boolean).join(" · ")),
+      element("span", { className: "share" }, percent(share)),
+      canEdit && element("button", { className: "edit", onclick }, this.editor.hidden ? "Edit" : "Done"),
+    );
+  }
+
+  examples(isOpen) {
+    const { examples } = this.sense;
+    const { corporaUrl, editable } = this.explorer.scene;
+    if (!examples) return element("p", { className: "example" });
+    if (examples.length) return examples.slice(0, isOpen ? undefined : 1).map((parts) => example(parts, isOpen));
+    const offer = corporaUrl && editable && element("a", { href: corporaUrl }, "Build from more text");
+    const where = corporaUrl ? "the example articles" : "this corpus";
+    return element("p", {}, element("small", {}, `No line of ${where} has this sense. `, offer));
+  }
+
+  facts() {
+    const { count, stability, lines, capitalised, forms } = this.sense;
+    const shaky = { className: stability < UNSTABLE ? "unstable" : "", title: STABILITY };
+    const form = ([text, times], index) => [
+      index ? ", " : "",
+      this.wordLink(text, `"${text}"`, `Explore the exact form “${text}” on its own`),
+      ` ${percent(times / lines)}`,
+    ];
+    return element(
+      "p",
+      { className: "facts" },
+      element("span", {}, counted(count, "mention")),
+      stability !== null && element("span", shaky, `stability ${stability.toFixed(2)}`),
+      lines > 0 && element("span", {}, `${percent(capitalised / lines)} capitalised`),
+      lines > 0 && element("span", {}, forms.flatMap(form)),
+    );
+  }
+
+  details() {
+    const { topicsUrl } = this.explorer.scene;
+    const topic = ({ id, words }) =>
+      element("span", {}, element("a", { href: `${topicsUrl}&topic=${id}` }, `Topic ${id}`), ` ${words.slice(0, 3).join(", ")}`);
+    return element("p", { className: "facts" }, (this.sense.topics ?? []).map(topic));
+  }
+
+  drawEditor() {
+    const { explorer } = this;
+    const { senses, partsOfSpeech } = explorer.scene;
+    const { id, parent, pos, leaves } = this.sense;
+    for (const name of ["label", "definition"]) {
+      if (!this[name].isDirty && !explorer.isWaiting) this[name].value = this.sense[name];
+    }
+    const others = senses.filter((other) => other.id !== id);
+    const siblings = senses.filter((other) => other.parent === parent).map((other) => other.id);
+    const each = (act) => others.map((other) => [`${other.number}. ${other.label}`, () => act(other.id)]);
+    const nest = (under) => explorer.send("nest", { sense: id, under });
+    const swap = (arrow, title, step) => {
+      const other = siblings[siblings.indexOf(id) + step];
+      const senses = step < 0 ? [id, other] : [other, id];
+      return explorer.button(arrow, "reorder", { senses }, { disabled: !other, title, ariaLabel: title });
+    };
+    const speech = () => {
+      const options = [option("", "Word class…"), partsOfSpeech.map((name) => option(name, name))];
+      const onchange = ({ target }) => explorer.send("set_pos", { pos: target.value, sense: id });
+      return Object.assign(element("select", { onchange, ariaLabel: "Part of speech" }, ...options), { value: pos });
+    };
+    redraw(this.controls, [id, pos, leaves, senses.map((s) => [s.id, s.label, s.parent])], () => [
+      speech(),
+      menu("Merge into…", each((heir) => explorer.send("merge", { senses: [heir, id] }))),
+      menu("Nest under…", [...each(nest), ...(parent ? [["No other sense", () => nest(null)]] : [])]),
+      explorer.button("Split", "split", { sense: id }, { disabled: leaves.length < 2, title: "Split it at its top fork" }),
+      explorer.button("Discard", "discard", { sense: id }, { disabled: !others.length, title: "Call it noise" }),
+      swap("↑", "Move up", -1),
+      swap("↓", "Move down", 1),
+    ]);
+  }
+}
+
+export class Deck {
+  cards = new Map();
+
+  constructor(explorer) {
+    this.explorer = explorer;
+  }
+
+  /** The senses of a frame that the server has not described yet. Unchanged ones keep their lines. */
+  sketches({ nodes, numbers }) {
+    const { senses, tree, kept } = this.explorer.scene;
+    return nodes.map((node, place) => {
+      const size = numbers.filter((number) => number === place + 1).length;
+      const { leaves } = senses[place] ?? { leaves: [] };
+      const isSame = !kept && leaves.length === size && leaves.every((leaf) => numbers[leaf] === place + 1);
+      return isSame ? senses[place] : { ...tree.nodes[node], number: place + 1 };
+    });
+  }
+
+  show(preview) {
+    const { explorer } = this;
+    const { word, discarded } = explorer.scene;
+    const senses = preview ? this.sketches(preview) : explorer.scene.senses;
+    const list = explorer.find("cards");
+    if (word !== this.word) {
+      this.cards.clear();
+      list.parentNode.scrollTop = 0;
+    }
+    this.word = word;
+    list.classList.toggle("crowded", senses.length >= CROWDED);
+    this.cards = new Map(senses.map(({ number }) => [number, this.cards.get(number) ?? new Card(explorer)]));
+    const nodes = [...this.cards.values()].map((card) => card.node);
+    for (const child of [...list.children]) if (!nodes.includes(child)) child.remove();
+    nodes.forEach((node, place) => list.children[place] === node || list.insertBefore(node, list.children[place]));
+    for (const sense of senses) this.cards.get(sense.number).show(sense, senses.length, Boolean(preview));
+
+    const gone = preview ? [] : discarded;
+    redraw(explorer.find("discarded"), gone, () =>
+      gone.map(({ id, label }) =>
+        element("p", {}, `Discarded: ${id} ${label}`, explorer.canEdit && explorer.button("Restore", "restore", { sense: id })),
+      ),
+    );
+  }
+}

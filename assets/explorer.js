@@ -1,0 +1,144 @@
+// The slider and what it moves. Every cut's frame is here already, so a drag needs no server.
+
+import { Part, counted, redraw } from "./actions.js";
+import { Deck } from "./cards.js";
+import { element, library } from "./dom.js";
+import { NetworkPanel, TreePanel } from "./panels.js";
+
+const NOTICE_TIME = 9000; // ms
+
+// Both download while the first scene is read.
+const libraries = { tree: library("plotly"), network: library("vis-network") };
+
+class Explorer extends Part {
+  panels = [];
+
+  constructor(root) {
+    super(root);
+    this.deck = new Deck(this);
+    this.slider = this.find("slider");
+    this.slider.oninput = () => this.drag(this.slider.valueAsNumber);
+    this.slider.onchange = () => this.release();
+    this.slider.onpointerdown = () => this.hold();
+    this.onKey = (event) => this.shortcut(event);
+    document.addEventListener("keydown", this.onKey);
+    for (const [name, Panel] of [["network", NetworkPanel], ["tree", TreePanel]]) {
+      libraries[name].then(() => {
+        this.panels.push(new Panel(this, name));
+        this.paint();
+      });
+    }
+  }
+
+  destroy() {
+    document.removeEventListener("keydown", this.onKey);
+    for (const panel of this.panels) panel.destroy();
+  }
+
+  get maxK() {
+    return this.scene.tree.frames.length;
+  }
+
+  update() {
+    const { word, mentions, k, tree } = this.scene;
+    const isNewTree = tree.id !== this.treeId;
+    // An answer to an earlier position must not pull the slider from under the hand.
+    if (isNewTree || !(this.isHeld || this.isWaiting)) this.k = this.sentK = k;
+    this.treeId = tree.id;
+    this.find("word").textContent = word;
+    this.find("facts").textContent = counted(mentions, "mention");
+    Object.assign(this.slider, { max: this.maxK, disabled: this.maxK < 2 });
+    this.drawTicks();
+    this.drawKeeping();
+    this.drawNotice();
+    this.paint();
+  }
+
+  hold() {
+    this.isHeld = true;
+    const listening = new AbortController();
+    const letGo = () => {
+      listening.abort();
+      this.isHeld = false;
+      this.release();
+    };
+    for (const type of ["pointerup", "pointercancel"]) addEventListener(type, letGo, listening);
+  }
+
+  drag(k) {
+    if (k === this.k) return;
+    this.k = k;
+    this.pendingPaint ??= requestAnimationFrame(() => {
+      this.pendingPaint = null;
+      this.paint();
+    });
+  }
+
+  release() {
+    if (this.k !== this.sentK) this.send("recut", { k: (this.sentK = this.k) });
+  }
+
+  paint() {
+    const { tree, frame, k } = this.scene;
+    const preview = this.k === k ? null : tree.frames[this.k - 1];
+    this.slider.value = this.k;
+    this.find("count").textContent = counted(this.k, "sense");
+    this.deck.show(preview);
+    for (const panel of this.panels) panel.show(preview ?? frame);
+    this.root.dataset.k = this.k;
+  }
+
+  drawTicks() {
+    const { suggested } = this.scene;
+    const along = (k) => (k - 1) / Math.max(1, this.maxK - 1);
+    const isNear = (k) => Math.abs(along(k) - along(suggested) - 0.1) < 0.16;
+    const place = (k) => ({ style: `left:${100 * along(k)}%` });
+    const back = { ...place(suggested), className: "quiet", title: "Go to the suggested cut" };
+    redraw(this.find("ticks"), [suggested, this.maxK], () => [
+      [1, this.maxK].map((k) => !isNear(k) && element("span", place(k), k)),
+      this.button("▲ suggested", "recut", { k: suggested }, back),
+    ]);
+  }
+
+  drawKeeping() {
+    const { kept, provisional, editable, undo, redo } = this.scene;
+    const status = (kind, text, title) => element("span", { className: `status ${kind}`, title }, text);
+    const step = (label, name, action) =>
+      this.button(label, name, {}, { disabled: !action, title: `${label}: ${action}` });
+    const keep = { className: "primary", title: "Save these senses in your inventory" };
+    redraw(this.find("keeping"), [kept, provisional, editable, undo, redo], () => [
+      kept && status("kept", "✓ Kept", "These senses are in the inventory, and every edit is saved"),
+      provisional && status("provisional", "Provisional", "The kept senses are unchanged"),
+      provisional && this.button("Back to kept", "recut", { method: "", encoder: "" }),
+      editable && !provisional && (undo || redo) && [step("Undo", "undo", undo), step("Redo", "redo", redo)],
+      editable && kept && this.button("Remove", "unkeep", {}, { title: "Take this word out of the inventory" }),
+      editable && !kept && this.button(provisional ? "Keep this cut instead" : "Keep this cut", "keep", {}, keep),
+    ]);
+  }
+
+  drawNotice() {
+    const { notice, done } = this.scene;
+    const node = this.find("notice");
+    if (notice?.number !== done) node.hidden = true;
+    else if (notice.number !== this.noticed) {
+      const hide = () => (node.hidden = true);
+      Object.assign(node, { hidden: false, textContent: notice.text, onclick: hide });
+      this.noticed = notice.number;
+      setTimeout(() => this.noticed === notice.number && hide(), NOTICE_TIME);
+    }
+  }
+
+  shortcut(event) {
+    const isTyping = event.composedPath()[0].matches("textarea, [type=text], [type=search]");
+    if (isTyping || !(event.ctrlKey || event.metaKey) || event.key.toLowerCase() !== "z") return;
+    const action = event.shiftKey ? "redo" : "undo";
+    if (this.canEdit && this.scene[action]) this.send(action);
+  }
+
+  showLeaf(leaf) {
+    this.send("look", { leaf, sense: null, tab: "" });
+    document.querySelector(".st-key-tab")?.scrollIntoView({ behavior: "smooth", block: "center" });
+  }
+}
+
+export default Explorer.component(".explorer");

@@ -1,0 +1,187 @@
+// The plotly tree and the pyvis network. Python lays both out; a frame only recolours them.
+
+import { plotlySvg, saveButtons, themeColour } from "./picture.js";
+
+const ROW = 14; // pixels: a tree with more leaves than fit scrolls
+const GRIP = 0.97; // to the right of this, a click is on a leaf and not on the cut
+
+class Panel {
+  constructor(explorer, name) {
+    Object.assign(this, { explorer, node: explorer.find(name) });
+    const fileName = () => `${explorer.scene.fileName}-${name}`;
+    explorer.find(`save-${name}`).append(...saveButtons(fileName, () => this.svg()));
+    this.observer = new ResizeObserver(() => this.frame && this.show(this.frame));
+    this.observer.observe(this.node.parentNode);
+  }
+
+  colour(name) {
+    return themeColour(this.node, name);
+  }
+
+  show(frame) {
+    const { tree, word } = this.explorer.scene;
+    const { clientWidth: width, clientHeight: height } = this.node.parentNode;
+    const setting = [tree.id, width, height, this.colour("text")].join();
+    const state = setting + JSON.stringify(frame.traces);
+    if (state === this.state || !width) return;
+    const isNew = setting !== this.setting;
+    Object.assign(this, { frame, setting, state });
+    if (isNew) this.prepare(tree, width, height);
+    this.recolour(frame, frame.numbers.map((sense) => this.explorer.colours(sense)[0]));
+    Object.assign(this.node.dataset, { word, senses: frame.numbers.join(" ") });
+  }
+
+  destroy() {
+    this.observer.disconnect();
+  }
+}
+
+export class TreePanel extends Panel {
+  constructor(explorer, name) {
+    super(explorer, name);
+    this.node.addEventListener("pointerdown", (event) => this.press(event), true);
+  }
+
+  prepare({ layout, dots }, width, height) {
+    this.layout = structuredClone(layout);
+    Object.assign(this.layout, { width, height: Math.max(height - 1, ROW * dots.x.length) });
+    this.layout.font.color = this.colour("text");
+  }
+
+  recolour({ traces }, color) {
+    const { dots, config } = this.explorer.scene.tree;
+    const leaves = { ...dots, marker: { ...dots.marker, color } };
+    Plotly.react(this.node, structuredClone([...traces, leaves]), this.layout, config);
+  }
+
+  /** A pointer's position in the figure's own units. */
+  locate({ clientX, clientY }) {
+    const box = this.node.querySelector(".nsewdrag").getBoundingClientRect();
+    const along = ([from, to], share) => from + (to - from) * share;
+    const { xaxis, yaxis } = this.explorer.scene.tree.layout;
+    const x = along(xaxis.range, (clientX - box.left) / box.width);
+    return [x, along(yaxis.range, (box.bottom - clientY) / box.height)];
+  }
+
+  press(event) {
+    const { explorer } = this;
+    const { cutPlaces, dots } = explorer.scene.tree;
+    const [x, y] = this.locate(event);
+    if (event.button || event.pointerType === "touch") return;
+    if (x > GRIP) {
+      const leaf = dots.y.indexOf(Math.round(y));
+      return leaf >= 0 && explorer.showLeaf(leaf);
+    }
+    const follow = (event) => {
+      const [x] = this.locate(event);
+      const distances = cutPlaces.map((place) => Math.abs(place - x));
+      explorer.drag(1 + distances.indexOf(Math.min(...distances)));
+    };
+    event.preventDefault();
+    addEventListener("pointermove", follow);
+    addEventListener("pointerup", () => removeEventListener("pointermove", follow), { once: true });
+    explorer.hold();
+    follow(event);
+  }
+
+  svg() {
+    return plotlySvg(this.node, this.colour("background"));
+  }
+
+  destroy() {
+    super.destroy();
+    Plotly.purge(this.node);
+  }
+}
+
+export class NetworkPanel extends Panel {
+  constructor(explorer, name) {
+    super(explorer, name);
+    this.nodes = new vis.DataSet();
+    this.edges = new vis.DataSet();
+    const options = { ...explorer.scene.tree.network.options, autoResize: false };
+    this.network = new vis.Network(this.node, { nodes: this.nodes, edges: this.edges }, options);
+    this.network.on("afterDrawing", (context) => this.drawNumbers(context));
+    this.network.on("click", ({ nodes }) => nodes.length && explorer.showLeaf(nodes[0]));
+    document.fonts.ready.then(() => this.network.redraw());
+  }
+
+  /** The layout is stretched to fill the panel; it shrinks only if the panel is too small. */
+  prepare({ network: { nodes, edges } }, width, height) {
+    const [across, down] = this.explorer.scene.tree.frameSize;
+    const scale = Math.min(1.1, width / across, height / down);
+    const [stretchX, stretchY] = [width / scale / across, height / scale / down];
+    const placed = (node) => ({ ...node, x: node.x * stretchX, y: node.y * stretchY });
+    const font = { color: this.colour("text"), strokeColor: this.colour("background"), strokeWidth: 3 };
+    this.size = { width: width / scale, height: height / scale };
+    this.edges.clear();
+    this.nodes.clear();
+    this.nodes.add(nodes.map((node) => ({ ...placed(node), font })));
+    this.edges.add(edges.map((edge, id) => ({ ...edge, id })));
+    this.network.setSize(`${width}px`, `${height}px`);
+    this.network.moveTo({ position: { x: this.size.width / 2, y: this.size.height / 2 + 8 }, scale });
+  }
+
+  recolour({ numbers }, colours) {
+    const [none] = this.explorer.colours(0);
+    const repaint = (items, colourOf, options) => {
+      const changed = items.get().filter((item) => item.paint !== colourOf(item));
+      items.update(changed.map((item) => ({ id: item.id, paint: colourOf(item), color: options(colourOf(item), item) })));
+    };
+    repaint(this.nodes, ({ id }) => colours[id], (colour) => colour);
+    repaint(
+      this.edges,
+      ({ from, to }) => (numbers[from] === numbers[to] ? colours[from] : none),
+      (color, edge) => ({ color, hover: color, highlight: color, opacity: edge.color.opacity }),
+    );
+    this.network.redraw();
+  }
+
+  /** Each node as it is on screen, with its sense's number. */
+  placed() {
+    const places = this.network.getPositions();
+    return this.nodes.map((node) => {
+      const sense = this.frame.numbers[node.id];
+      return { ...node, ...places[node.id], sense: sense || "–", ink: this.explorer.colours(sense)[1] };
+    });
+  }
+
+  drawNumbers(context) {
+    const font = `700 11px ${getComputedStyle(this.node).fontFamily}`;
+    Object.assign(context, { font, textAlign: "center", textBaseline: "middle" });
+    for (const { x, y, sense, ink } of this.placed()) {
+      context.fillStyle = ink;
+      context.fillText(sense, x, y + 0.5);
+    }
+  }
+
+  svg() {
+    const shape = (tag, attributes, ...children) => {
+      const node = document.createElementNS("http://www.w3.org/2000/svg", tag);
+      for (const pair of Object.entries(attributes)) node.setAttribute(...pair);
+      node.append(...children);
+      return node;
+    };
+    const nodes = this.placed();
+    const picture = shape(
+      "svg",
+      { width: this.size.width, height: this.size.height + 16, "text-anchor": "middle", "font-family": "sans-serif" },
+      shape("rect", { width: "100%", height: "100%", fill: this.colour("background") }),
+      ...this.edges.map(({ from, to, paint, width, color }) => {
+        const ends = { x1: nodes[from].x, y1: nodes[from].y, x2: nodes[to].x, y2: nodes[to].y };
+        return shape("line", { ...ends, stroke: paint, "stroke-width": width, opacity: color.opacity });
+      }),
+      ...nodes.flatMap(({ x, y, size, paint, sense, ink, label }) => [
+        shape("circle", { cx: x, cy: y, r: size, fill: paint }),
+        shape("text", { x, y: y + 4, fill: ink, "font-size": 11, "font-weight": 700 }, sense),
+        shape("text", { x, y: y + size + 13, fill: this.colour("text"), "font-size": 12 }, label),
+      ]),
+    );
+    return `data:image/svg+xml,${encodeURIComponent(new XMLSerializer().serializeToString(picture))}`;
+  }
+
+  destroy() {
+    super.destroy();
+    this.network.destroy();
+  }
+}

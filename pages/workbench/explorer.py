@@ -1,0 +1,36 @@
+"""The slider, the tree, the ego network and the sense cards."""
+
+from pages.shared.text import page_url
+from pages.workbench.desk import Desk
+from pages.workbench.view import View
+from wsi_core.figures.explorer import every_cut, frame_of, sense_cards
+from wsi_core.figures.tables import file_name
+from wsi_core.inventory.entry import PARTS_OF_SPEECH
+from wsi_core.model import Model
+from wsi_core.senses.cut import Cut
+
+
+def show_explorer(desk: Desk, model: Model, cut: Cut, view: View) -> None:
+    state = model.inventory.state(cut.word)
+    discarded = state.entry.discarded if cut.kept and state.entry else ()
+    scene = {
+        "word": cut.word,
+        "mentions": cut.mentions,
+        "k": cut.k,
+        "suggested": cut.suggested_k,
+        "kept": cut.kept,
+        "provisional": cut.provisional,
+        "undo": state.undo,
+        "redo": state.redo,
+        "tree": every_cut(cut.induction),
+        "frame": frame_of(cut),
+        "senses": sense_cards(cut),
+        "discarded": [{"id": sense.id, "label": sense.label} for sense in discarded],
+        "focus": view.sense,
+        "notice": desk.notice,
+        "partsOfSpeech": PARTS_OF_SPEECH,
+        "fileName": file_name(cut.word),
+        "topicsUrl": page_url("topics", of=cut.word),
+        "corporaUrl": page_url("corpora") if model.packed_from else None,
+    }
+    desk.mount("explorer", scene, isolate_styles=False)  # plotly's styles live in the page's head

@@ -1,0 +1,84 @@
+"""What the browser needs to show a cut, and to show any other while the slider moves."""
+
+from functools import lru_cache
+from secrets import token_hex
+from typing import Any
+
+import numpy as np
+import orjson
+
+from wsi_core.figures.concordance import written_forms
+from wsi_core.figures.leaves import sense_numbers
+from wsi_core.figures.network import frame_size, leaf_graph
+from wsi_core.figures.palette import COLOURS, NEUTRAL, ink_on
+from wsi_core.figures.style import PLOTLY_CONFIG
+from wsi_core.figures.tree import Dendrogram, plain_k
+from wsi_core.senses.cut import Cut, node_labels, typical_of
+from wsi_core.senses.methods import Induction
+
+PALETTE = [(colour, ink_on(colour)) for colour in (NEUTRAL, *COLOURS)]
+_CARD_TOPICS = 3
+_CARD_FORMS = 4
+
+
+@lru_cache(maxsize=32)
+def every_cut(induction: Induction) -> orjson.Fragment:
+    """The figures, a frame of the tree for each k, and a sketch of each node's card."""
+    tree, dendrogram = induction.tree, Dendrogram.of(induction)
+    one_sense = np.ones(tree.max_k, int)
+    graph, counts = leaf_graph(induction, one_sense), (tree.members > 0) @ tree.counts
+    frames = []
+    for k in range(1, tree.max_k + 1):
+        numbers = tree.groups(k) + 1
+        traces = dendrogram.traces(numbers, k)
+        frames.append({"numbers": numbers.tolist(), "traces": traces, "nodes": tree.nodes(k)})
+    scene = {
+        "id": token_hex(8),
+        "layout": dendrogram.layout(),
+        "config": PLOTLY_CONFIG | {"displayModeBar": False},
+        "dots": dendrogram.dots(one_sense),
+        "cutPlaces": dendrogram.cut_places,
+        "frames": frames,
+        "network": {"nodes": graph.nodes, "edges": graph.edges, "options": graph.options},
+        "frameSize": frame_size(tree.max_k),
+        "nodes": [
+            {
+                "label": label,
+                "words": typical_of(induction, node),
+                "count": counts[node],
+                "share": counts[node] / max(1, counts[-1]),
+                "stability": tree.stability[node].astype(float).round(2),  # JSON has NaN as null
+            }
+            for node, label in enumerate(node_labels(induction))
+        ],
+    }
+    return orjson.Fragment(orjson.dumps(scene, option=orjson.OPT_SERIALIZE_NUMPY))
+
+
+def frame_of(cut: Cut) -> dict[str, Any]:
+    """This cut's own frame. After corrections it is none of the tree's."""
+    numbers = sense_numbers(cut, cut.leaf_senses)
+    traces = Dendrogram.of(cut.induction).traces(numbers, plain_k(cut))
+    return {"numbers": numbers.tolist(), "traces": traces}
+
+
+def sense_cards(cut: Cut) -> list[dict[str, Any]]:
+    mentions, cards = cut.induction.mentions, list[dict[str, Any]]()
+    capitals, depths = mentions.capitals, dict[str | None, int]()
+    for place, sense in enumerate(cut):
+        its = np.flatnonzero(cut.line_senses == place)
+        depths[sense.id] = depths.get(sense.parent, -1) + 1
+        card = sense.to_dict() | {
+            "number": sense.number,
+            "depth": depths[sense.id],
+            "leaves": sense.leaves,
+            "lines": len(its),
+            "forms": list(written_forms(mentions, its).items())[:_CARD_FORMS],
+            "capitalised": int(capitals[its].sum()),
+            "examples": [
+                (text[:start], text[start:end], text[end:])
+                for text, (start, end) in zip(sense.examples, sense.example_spans, strict=True)
+            ],
+        }
+        cards.append(card | {"topics": card["topics"][:_CARD_TOPICS]})
+    return cards
