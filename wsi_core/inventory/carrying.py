@@ -20,8 +20,8 @@ _CLAIM = 0.3  # the part of a leaf's witnesses with which a sense left without a
 
 def tree_id(model_id: str, induction: Induction) -> str:
     tree = induction.tree
-    shape = [model_id, induction.method.name, *(a.tolist() for a in (tree.merges, tree.counts))]
-    return hashlib.sha256(repr(shape).encode()).hexdigest()[:16]
+    shape = [induction.method.name, *(a.tolist() for a in (tree.merges, tree.counts))]
+    return f"{model_id}-{hashlib.sha256(repr(shape).encode()).hexdigest()[:8]}"
 
 
 def leaf_witnesses(induction: Induction) -> list[bytes]:
@@ -57,7 +57,12 @@ def leaf_numbers(entry: Entry, leaves: int) -> tuple[int, ...]:
 def carry_over(entry: Entry, induction: Induction, tree: str, index: LineIndex) -> Entry:
     """The entry in terms of this tree's leaves. Its evidence stays as it was first gathered."""
     senses, leaves = (*entry.senses, *entry.discarded), induction.tree.max_k
-    if entry.tree == tree and all(leaf < leaves for sense in senses for leaf in sense.leaves):
+    fits = all(leaf < leaves for sense in senses for leaf in sense.leaves)
+    if (
+        entry.tree == tree
+        and fits
+        and (not entry.lesson or len(entry.lesson.leaf_numbers) == leaves)
+    ):
         return entry
     owners = _owners(senses, induction, index)
     senses = tuple(

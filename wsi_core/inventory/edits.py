@@ -14,6 +14,7 @@ from wsi_core.senses.methods import Induction
 
 LONGEST_TEXT = 10_000  # characters of a label or a definition
 MOST_SENSES = 500
+DEEPEST = 10
 
 
 def checked_text(text: str) -> str:
@@ -32,7 +33,10 @@ def arranged(entry: Entry, senses: Iterable[EntrySense]) -> Entry:
     entry = replace(entry, senses=tuple(senses))
     if len(entry.senses) > MOST_SENSES:
         raise WsiError(f"{entry.word} may have up to {MOST_SENSES} senses. Merge some first.")
-    return replace(entry, senses=tuple(sense for _, sense in entry.outline()))
+    outline = list(entry.outline())
+    if any(depth >= DEEPEST for depth, _ in outline):
+        raise WsiError(f"Senses nest up to {DEEPEST} levels deep. Choose a sense higher up.")
+    return replace(entry, senses=tuple(sense for _, sense in outline))
 
 
 def rename(entry: Entry, sense_id: str, label: str) -> Entry:
@@ -230,4 +234,9 @@ def renumbered(new: Entry, next_number: int, history: Sequence[Entry]) -> Entry:
         if sense_id is None or sense_id in senses:
             sense_id, next_number = f"{new.word}#{next_number}", next_number + 1
         senses[sense_id] = replace(sense, id=sense_id)
-    return replace(new, senses=tuple(senses.values()), next_number=next_number, provisional=False)
+    ids = {old.id: sense_id for old, sense_id in zip(new.senses, senses, strict=True)}
+    renamed = (replace(sense, parent=ids.get(sense.parent or "")) for sense in senses.values())
+    groups = tuple(tuple(ids.get(old, old) for old in group) for group in new.groups)
+    return replace(
+        new, senses=tuple(renamed), groups=groups, next_number=next_number, provisional=False
+    )

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Annotated, TypeAlias
 
+import numpy as np
 from msgspec import Meta
 
 from wsi_core.errors import WsiError
@@ -54,6 +55,10 @@ class EntrySense:
         return number_of(self.id)
 
     @property
+    def coordinates(self) -> np.ndarray:
+        return np.frombuffer(self.vector, "<f4")
+
+    @property
     def is_renamed(self) -> bool:
         return self.label != self.suggested_label
 
@@ -78,9 +83,11 @@ class Entry:
     senses: tuple[EntrySense, ...]  # each before its subsenses
     mentions: Natural = 0
     provisional: bool = False
+    groups: tuple[tuple[str, ...], ...] = ()  # the senses under each fork of the tree, root last
+    notices: tuple[str, ...] = ()  # what did not carry over from before a rebuild
     method: str | None = None
     encoder: str | None = None
-    tree: str = ""
+    tree: str = ""  # the model's id, then a digest of the tree that `leaves` refer to
     discarded: tuple[EntrySense, ...] = ()
     merged: dict[Natural, Natural] = field(default_factory=dict)  # a retired number -> its heir
     next_number: Natural = 1

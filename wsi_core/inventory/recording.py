@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from wsi_core.dive.space import unit
+from wsi_core.errors import UnknownWord, WsiError
 from wsi_core.inventory.carrying import leaf_witnesses, tree_id
 from wsi_core.inventory.entry import Entry, EntrySense, Quotation
-from wsi_core.inventory.kept import KeptCut
+from wsi_core.inventory.kept import KeptCut, kept_cut
 from wsi_core.senses.cut import Cut, Sense
 
 if TYPE_CHECKING:
@@ -37,7 +38,39 @@ def record(model: "Model", cut: Cut, *, witnesses: bool = True) -> Entry:
         if isinstance(cut, KeptCut):
             examples += _lost_examples(cut, kept, examples)
         senses.append(_with_findings(model, kept, sense, examples))
-    return replace(entry, senses=tuple(senses), mentions=cut.mentions)
+    return replace(
+        entry, senses=tuple(senses), mentions=cut.mentions, groups=_groups(cut), notices=cut.notices
+    )
+
+
+def _groups(cut: Cut) -> tuple[tuple[str, ...], ...]:
+    if cut.k == 1:
+        return ()
+    own = cut.leaf_senses == np.arange(cut.k)[:, None]
+    within = ((1 - cut.induction.tree.members) @ own.T == 0) & own.any(axis=1)
+    groups = (tuple(cut[place].id for place in np.flatnonzero(row)) for row in within[cut.max_k :])
+    return tuple(dict.fromkeys(group for group in groups if len(group) > 1))
+
+
+def refresh(model: "Model", entry: Entry) -> Entry:
+    """A stored entry as the model sees it now; or as it was, if the model cannot show the word."""
+    try:
+        return record(model, cut_of(model, entry))
+    except WsiError as error:
+        return unmatched(entry, error)
+
+
+def cut_of(model: "Model", entry: Entry) -> KeptCut:
+    headword = model.headword(entry.word)
+    if str(headword) != entry.word:
+        raise UnknownWord(f"The model now counts it under {headword}.")
+    induction = model.induce(headword, method=entry.method, encoder=entry.encoder)
+    return kept_cut(model, induction, entry)
+
+
+def unmatched(entry: Entry, error: WsiError) -> Entry:
+    reason = "is not in this model" if isinstance(error, UnknownWord) else f"cannot open ({error})"
+    return replace(entry, notices=(f"{entry.word} {reason}. It exports as last saved.",))
 
 
 def _new_entry(model: "Model", cut: Cut, witnesses: bool) -> Entry:

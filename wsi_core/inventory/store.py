@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 import msgspec
 
 from wsi_core.errors import WsiError
-from wsi_core.folders import BUNDLED, BUNDLED_NAME, MANIFEST
+from wsi_core.folders import BUNDLED, BUNDLED_NAME, MANIFEST, find_model
 from wsi_core.home import data_folder
 from wsi_core.inventory.entry import Entry, Quotation
 
@@ -103,12 +103,16 @@ class Inventory:
         return sorted(words, key=lambda word: (word.strip('"').casefold(), word))
 
     def state(self, word: str) -> State:
+        return self.states([word])[0]
+
+    def states(self, words: Sequence[str]) -> list[State]:
         with _transaction() as db:
-            return _state(db, {"inventory": self._id(db), "word": word})
+            inventory = self._id(db)
+            return [_state(db, {"inventory": inventory, "word": word}) for word in words]
 
     def entries(self) -> list[Entry]:
         """Every kept word, as of its last edit."""
-        return [entry for word in self.words() if (entry := self.state(word).entry)]
+        return [state.entry for state in self.states(self.words()) if state.entry]
 
     def history(self, word: str) -> list[Entry]:
         """Every stored version of a word, newest first, without its lines."""
@@ -252,6 +256,14 @@ def inventories() -> list[Inventory]:
     with _transaction() as db:
         rows = db.execute("SELECT id, name, folder, about FROM inventories ORDER BY name, id DESC")
         return [Inventory(n, name, at, msgspec.json.decode(about)) for n, name, at, about in rows]
+
+
+def orphan(name: str) -> Inventory | None:
+    """The inventory of a model that is gone or damaged, by the model's folder or name."""
+    known, folder = inventories(), _folder_key(find_model(name))
+    matches = [inventory for inventory in known if inventory.folder == folder]
+    matches += [i for i in known if i.name == name and not i.has_model]
+    return matches[0] if matches else None
 
 
 def rename_inventory(old: Path, new: Path) -> None:

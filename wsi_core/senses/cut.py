@@ -11,7 +11,7 @@ import numpy as np
 
 from wsi_core.dive.space import Space
 from wsi_core.errors import WsiError
-from wsi_core.senses.examples import best_lines
+from wsi_core.senses.examples import EXAMPLES, best_lines
 from wsi_core.senses.methods import Induction
 from wsi_core.text.indexed import Line, Mentions
 
@@ -156,22 +156,19 @@ def node_labels(induction: Induction) -> list[str]:
     """A label for each node. No two that can share a cut are the same."""
     tree, space = induction.tree, induction.method.space
     terms, labels = space.vocabulary.terms, list[str]()
+    bearers: dict[str, list[int]] = {}
     for node, typical in enumerate(tree.words.tolist()):
         words = [terms[term] for term in typical if term] or space.topic_words(
             tree.topics[tree.members[node].argmax()]
         )
-        rivals = {
-            label
-            for other, label in enumerate(labels)
-            if not tree.members[node] @ tree.members[other]
-        }
-        options = (", ".join(words[:size]) for size in range(LABEL_WORDS, len(words) + LABEL_WORDS))
-        labels.append(
-            next(
-                (o for o in options if o not in rivals),
-                f"{', '.join(words[:LABEL_WORDS])} ({node + 1})",
-            )
-        )
+        for size in range(LABEL_WORDS, len(words) + LABEL_WORDS):
+            label = ", ".join(words[:size])
+            if all(tree.members[node] @ tree.members[other] for other in bearers.get(label, ())):
+                break
+        else:
+            label = f"{', '.join(words[:LABEL_WORDS])} ({node + 1})"
+        labels.append(label)
+        bearers.setdefault(label, []).append(node)
     return labels
 
 
@@ -219,19 +216,21 @@ def _topic(space: Space, topic: int) -> Topic:
     return known[topic]
 
 
-def describe_senses(induction: Induction, nodes: Sequence[int]) -> tuple[Sense, ...]:
+def describe_senses(
+    induction: Induction, nodes: Sequence[int], examples: int = EXAMPLES
+) -> tuple[Sense, ...]:
     """The senses at these nodes of the tree, numbered in this order."""
     members, labels = induction.tree.members[list(nodes)], node_labels(induction)
     vectors = induction.method.sense_vectors(induction, members)
     senses = []
     for number, (node, own, vector) in enumerate(zip(nodes, members > 0, vectors, strict=True), 1):
         lines = np.flatnonzero(own[induction.leaves])
-        examples = best_lines(induction.mentions, induction.fits, lines)
-        senses.append(describe_sense(induction, number, labels[node], node, own, vector, examples))
+        best = best_lines(induction.mentions, induction.fits, lines, examples) if examples else {}
+        senses.append(describe_sense(induction, number, labels[node], node, own, vector, best))
     return tuple(senses)
 
 
-def cut_tree(induction: Induction, k: int | None = None) -> Cut:
+def cut_tree(induction: Induction, k: int | None = None, *, examples: int = EXAMPLES) -> Cut:
     """Exactly k senses; by default, as many as the tree suggests."""
     tree = induction.tree
     k = tree.suggested_k if k is None else k
@@ -240,5 +239,8 @@ def cut_tree(induction: Induction, k: int | None = None) -> Cut:
         raise WsiError(f"The tree of {induction.headword} cannot give {k} senses. {choice}.")
     groups = tree.groups(k)
     return Cut(
-        induction, describe_senses(induction, tree.nodes(k)), groups, groups[induction.leaves]
+        induction,
+        describe_senses(induction, tree.nodes(k), examples),
+        groups,
+        groups[induction.leaves],
     )

@@ -28,9 +28,9 @@ def best_lines(
     candidates = sorted(repeats, key=repeats.__getitem__)[: _CANDIDATES * count]
     distinct: dict[str, tuple[bool, int, int, int, Line]] = {}
     flawless = 0
-    for rank, (index, line) in enumerate(
-        zip(candidates, mentions[candidates].sentences(), strict=True)
-    ):
+    batches = (candidates[start : start + count] for start in range(0, len(candidates), count))
+    lines = (line for batch in batches for line in mentions[batch].sentences())
+    for rank, (index, line) in enumerate(zip(candidates, lines, strict=True)):
         if (text := line.text) not in distinct:
             distinct[text] = repeats[index], (blemishes := _blemishes(text)), rank, index, line
             flawless += not blemishes

@@ -1,0 +1,92 @@
+"""A row for each sense, or for each line."""
+
+from collections.abc import Iterator
+from typing import Any, BinaryIO
+
+import msgspec
+import numpy as np
+
+from wsi_core.exports.parts import Body, Word
+from wsi_core.exports.tables import MIME_TYPES, add_sheets, workbook, write_rows
+from wsi_core.inventory.entry import Entry
+from wsi_core.inventory.kept import KeptCut
+
+SENSE_COLUMNS = (
+    *("word", "sense_id", "label", "definition", "pos", "parent", "count", "share"),
+    *("words", "examples", "method", "model", "model_id"),
+)
+LINE_COLUMNS = (
+    *("word", "sense_id", "label", "left", "form", "right", "source"),
+    *("confidence", "labelled", "starred", "note"),
+)
+_ENCODER = msgspec.json.Encoder()
+
+
+def render_senses(word: Word) -> list[bytes]:
+    entry, model = word.entry, word.about.model
+    rows = [
+        (
+            *(entry.word, sense.id, sense.label, sense.definition, sense.pos, sense.parent),
+            *(sense.count, round(sense.share, 6), ", ".join(sense.words)),
+            "\n".join(example.text for example in sense.examples),
+            *(entry.encoder or entry.method, model["name"], model["id"]),
+        )
+        for sense in entry.senses
+    ]
+    return [_ENCODER.encode_lines(rows)]
+
+
+def render_lines(word: Word) -> list[bytes]:
+    return [_ENCODER.encode_lines([*_corpus_lines(word), *_lost_lines(word)])]
+
+
+def _corpus_lines(word: Word) -> Iterator[tuple[Any, ...]]:
+    cut, corpus = word.cut, word.corpus
+    if cut is None or corpus is None:
+        return
+    mentions, names = cut.induction.mentions, [*((s.id, s.label) for s in cut), ("", "")]
+    documents = corpus.document_of(mentions.positions).tolist()
+    sources = {document: corpus.source(document) for document in set(documents)}
+    marks = (
+        (cut.labelled, cut.starred) if isinstance(cut, KeptCut) else np.zeros((2, len(mentions)))
+    )
+    for line, sense, document, confidence, labelled, starred in zip(
+        mentions.sentences(),
+        cut.line_senses.tolist(),
+        documents,
+        cut.line_confidences.astype(float).round(3).tolist(),
+        *(mark.astype(int).tolist() for mark in marks),
+        strict=True,
+    ):
+        text, note = (line.left, line.word, line.right), "" if sense >= 0 else "no sense"
+        yield cut.word, *names[sense], *text, sources[document], confidence, labelled, starred, note
+
+
+def _lost_lines(word: Word) -> Iterator[tuple[Any, ...]]:
+    entry: Entry = word.entry
+    names, stars = {sense.number: (sense.id, sense.label) for sense in entry.senses}, {*entry.stars}
+    for key in word.cut.lost_lines if isinstance(word.cut, KeptCut) else entry.labels:
+        line, sense = entry.lines[key], names.get(entry.labels[key], ("", ""))
+        marks = 1, 1, int(key in stars), "no longer in the corpus"
+        yield entry.word, *sense, *line.parts, line.source, *marks
+
+
+def _rows(body: Body) -> Iterator[list[Any]]:
+    return map(msgspec.json.decode, body.sections[0])
+
+
+def frame_csv(file: BinaryIO, body: Body) -> None:
+    write_rows(file, SENSE_COLUMNS, _rows(body), "tsv" if body.suffix == "tsv" else "csv")
+
+
+def frame_xlsx(file: BinaryIO, body: Body) -> None:
+    model = dict(body.about.model)
+    facts = {"program": body.about.program, "k": body.about.k or "kept, or else suggested"}
+    facts |= model.pop("settings") | {f"model {name}": value for name, value in model.items()}
+    with workbook(file) as book:
+        add_sheets(book, "Senses", SENSE_COLUMNS, _rows(body))
+        add_sheets(book, "About", ("setting", "value"), facts.items())
+
+
+def frame_lines(file: BinaryIO, body: Body) -> None:
+    write_rows(file, LINE_COLUMNS, _rows(body), body.suffix if body.suffix in MIME_TYPES else "csv")
