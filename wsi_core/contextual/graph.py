@@ -1,0 +1,95 @@
+"""Write a checkpoint as an ONNX graph that multiplies 8-bit integers.
+
+Inputs: `embedded` (lines, tokens, width); `attention_bias` (lines, heads or 1, tokens, tokens);
+`pooling` (lines, probes, tokens), the weights by which each probe averages the tokens.
+Outputs: one (lines, probes, width) array a layer.
+"""
+
+from typing import Any
+
+import numpy as np
+from onnx import NodeProto, TensorProto, helper, numpy_helper
+
+from wsi_core.contextual.checkpoint import Checkpoint
+
+_FUSED = "com.microsoft"  # the domain of ONNX Runtime's own operators
+_ONE, _MIDDLE = np.float32(1), np.uint8(128)
+
+
+def transformer_graph(checkpoint: Checkpoint) -> bytes:
+    graph = _Graph(checkpoint)
+    states = graph.normalised("embedded", "embeddings.LayerNorm")
+    pooled = []
+    for layer in range(checkpoint.layers):
+        states = graph.layer(states, layer)
+        pooled.append(graph.add("MatMul", "pooling", states))
+
+    inputs, outputs = (
+        [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in names]
+        for names in (("embedded", "attention_bias", "pooling"), pooled)
+    )
+    return helper.make_model(
+        helper.make_graph(graph.nodes, "encoder", inputs, outputs, graph.constants),
+        ir_version=10,
+        opset_imports=[helper.make_opsetid("", 18), helper.make_opsetid(_FUSED, 1)],
+    ).SerializeToString()
+
+
+class _Graph:
+    """Each method appends operators, and returns the name of their result."""
+
+    def __init__(self, checkpoint: Checkpoint) -> None:
+        self.checkpoint = checkpoint
+        self.nodes: list[NodeProto] = []
+        self.constants: list[TensorProto] = []
+
+    def layer(self, states: str, layer: int) -> str:
+        projected = self.dense(states, *(f"{layer}.{part}" for part in ("query", "key", "value")))
+        attention = self.add(
+            *("MultiHeadAttention", *projected, "", "", "attention_bias"),
+            num_heads=self.checkpoint.heads,
+            domain=_FUSED,
+        )
+        states = self.residual(states, attention, f"{layer}.attended")
+        wide = self.add("Gelu", *self.dense(states, f"{layer}.widen"), domain=_FUSED)
+        return self.residual(states, wide, f"{layer}.narrow")
+
+    def residual(self, states: str, update: str, part: str) -> str:
+        return self.normalised(self.add("Add", states, *self.dense(update, part)), f"{part}_norm")
+
+    def normalised(self, states: str, part: str) -> str:
+        epsilon = self.checkpoint.epsilon
+        return self.add("LayerNormalization", states, *self._parameters(part), epsilon=epsilon)
+
+    def dense(self, states: str, *parts: str) -> list[str]:
+        """Apply linear layers to the same states, which are rounded to 8 bits once.
+
+        Each token has its own scale. The runtime's one scale a batch is spoilt by BERT's few huge
+        activations, and would make a line's vector depend on the other lines.
+        """
+        largest = self.add("ReduceMax", self.add("Abs", states), np.array([-1]))
+        scale = self.add("Mul", largest, np.float32(1 / 127))
+        rounded = self.add("QuantizeLinear", self.add("Div", states, scale), _ONE, _MIDDLE)
+        results = []
+        for weight, bias in map(self._parameters, parts):
+            steps = np.abs(weight).max(axis=1).clip(min=1e-12) / 127
+            integers = np.rint(weight.T / steps).astype(np.int8)
+            product = self.add(
+                "MatMulIntegerToFloat", rounded, integers, _ONE, steps, _MIDDLE, domain=_FUSED
+            )
+            results.append(self.add("Add", self.add("Mul", product, scale), bias))
+        return results
+
+    def add(self, operator: str, *inputs: str | np.ndarray | np.generic, **attributes: Any) -> str:
+        names = [given if isinstance(given, str) else self._constant(given) for given in inputs]
+        result = f"{operator}_{len(self.nodes)}"
+        self.nodes.append(helper.make_node(operator, names, [result], **attributes))
+        return result
+
+    def _constant(self, values: np.ndarray | np.generic) -> str:
+        name = f"constant_{len(self.constants)}"
+        self.constants.append(numpy_helper.from_array(np.asarray(values), name))
+        return name
+
+    def _parameters(self, part: str) -> tuple[np.ndarray, np.ndarray]:
+        return self.checkpoint.weights[f"{part}.weight"], self.checkpoint.weights[f"{part}.bias"]
