@@ -12,10 +12,10 @@ from wsi_core.reading.metadata import described
 from wsi_core.reading.streams import Stream
 
 _NEVER_TEXT = "head script style noscript template nav aside svg iframe select button rt".split()
-_BLOCKS = (
+_BLOCKS = set(
     "p div br li dt dd td th h1 h2 h3 h4 h5 h6 blockquote section article main header footer "
-    "table ul ol figcaption caption address hr summary center pre"
-).split()
+    "table ul ol figcaption caption address hr summary center pre".split()
+)
 _FURNITURE = set(
     "nav navbar navigation menu sidebar breadcrumb breadcrumbs footer banner contentinfo search "
     "toc navbox mw-editsection reference cookie-banner".split()
@@ -40,7 +40,10 @@ def read_html(stream: Stream, meta: Mapping[str, str]) -> Iterator[Document]:
         if _is_furniture(element):
             element.clear(keep_tail=True)
     # With only blocks left in the tree, each stretch of its text is a paragraph.
-    etree.strip_tags(root, *{element.tag for element in root.iter("*")}.difference(_BLOCKS))
+    for element in root.iter("*"):
+        if element.tag not in _BLOCKS:
+            element.tag = "span"  # a page can have names that lxml would refuse to look for
+    etree.strip_tags(root, "span")
     stretches, continues = root.itertext(), False
     while batch := list(islice(stretches, _BATCH)):
         text = as_lines(batch)
