@@ -83,7 +83,8 @@ def test_html(tmp_path, encoding):
     <meta name="date" content="1999-01-02"></head><body class="sidebar"><header>Site</header>
     <nav>Home</nav><div role="navigation">Next</div><article><header><h1>Banks</h1></header>
     <p>The <b>b</b>ank<script>x()</script> of the
-    café &amp; the naïve résumé<p hidden>No<ul><li>O<o:p>n</o:p>e<li>T<x\x01>wo</ul></article></body></html>
+    café &amp; the naïve résumé<p hidden>No<ul><li>O<o:p>n</o:p>e<li>T<x\x01>wo</ul>
+    </article></body></html>
     <p>After"""
     (page,) = documents(save(tmp_path / "a.html", content.encode(encoding)))
     assert page.text == "Banks\nThe bank of the café & the naïve résumé\nOne\nTwo\nAfter"
