@@ -1,10 +1,11 @@
 """A model, and the questions that it answers."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from wsi_core.contextual import encoder_name, require_extra
 from wsi_core.dive.space import Space
 from wsi_core.errors import UnknownWord, WsiError
 from wsi_core.folders import damaged, data_folder_of, find_model, read_manifest
@@ -26,8 +27,9 @@ from wsi_core.text.vocabulary import Vocabulary
 from wsi_core.workers import start_workers
 
 if TYPE_CHECKING:
+    from wsi_core.contextual.method import Contextual
     from wsi_core.inventory.editor import Editor
-    from wsi_core.senses.tagging import Tag
+    from wsi_core.tagging.decisions import Tag
 
 METHODS = {"refined": Refined, "paper": Spectral}
 _REMEMBERED_WORDS = 128
@@ -64,7 +66,8 @@ class Model:
             self.corpus = Corpus.load(self.data / "corpus")
             if self.settings["preset"] == "paper":
                 self.sense_vectors = SenseVectors.load(self.data / "space")
-        self._methods: dict[tuple[str, str | None], Method] = {}
+        self._methods: dict[str, Method] = {}
+        self._contextual: dict[str, Contextual] = {}
         self._remembered: dict[tuple[Headword, Method], Induction] = {}
 
     def __repr__(self) -> str:
@@ -123,9 +126,12 @@ class Model:
     ) -> None:
         """Compute and store every word's tree, unless that is done."""
         if self.forest is None:
+            from wsi_core.tagging.lexicon import Lexicon
+
             with start_workers(workers, scheduler, self.data) as pool:
                 space, trees = self.data / "space", self.data / "trees"
                 grow_forest(space, self.corpus, trees, len(self.vocabulary), pool, progress)
+                Lexicon.whole(self, pool, progress)
 
     def headword(self, word: str, pos: str | None = None) -> Headword:
         return resolve(word, self.vocabulary, self.corpus, pos)
@@ -134,11 +140,21 @@ class Model:
         name = name or ("paper" if self.settings["preset"] == "paper" else "refined")
         if name not in METHODS:
             raise WsiError(f"There is no method {name!r}. Choose from: {', '.join(METHODS)}.")
-        if (name, encoder) not in self._methods:
-            self._methods[name, encoder] = METHODS[name](self.space)
+        if encoder:
+            return self.contextual(encoder)
+        if name not in self._methods:
+            self._methods[name] = METHODS[name](self.space)
             if name == Spectral.name and self.sense_vectors:
-                self._methods[name, encoder] = SpectralWithEM(self.space, self.sense_vectors)
-        return self._methods[name, encoder]
+                self._methods[name] = SpectralWithEM(self.space, self.sense_vectors)
+        return self._methods[name]
+
+    def contextual(self, encoder: str) -> "Contextual":
+        """The method that reads lines with a language model. Nothing is downloaded yet."""
+        from wsi_core.contextual.method import Contextual
+
+        require_extra()
+        name = encoder_name(encoder, self.language)
+        return self._contextual.setdefault(name, Contextual(self.space, self.corpus, name))
 
     def induce(
         self,
@@ -185,6 +201,7 @@ class Model:
         `word` may be in any case or inflection, a phrase, or an exact form in double quotes.
         """
         headword = word if isinstance(word, Headword) else self.headword(word, pos)
+        encoder = encoder_name(encoder, self.language) if encoder else None
         return choose_cut(self, headword, k, method, encoder, progress)
 
     @cached_property
@@ -207,14 +224,18 @@ class Model:
         encoder: str | None = None,
     ) -> "list[Tag]":
         """One tag for each context. A word whose tree has fewer than k leaves uses them all."""
-        from wsi_core.senses.tagging import tag_contexts
+        from wsi_core.tagging.tagger import Tagger
 
-        def senses(word: str) -> Cut:
-            usual = self.senses(word, method=method, encoder=encoder)
-            return (
-                self.senses(word, min(k, usual.max_k), method=method, encoder=encoder)
-                if k
-                else usual
-            )
+        return Tagger(self, k=k, method=method, encoder=encoder).tag_contexts(contexts)
 
-        return tag_contexts(contexts, self.vocabulary, senses)
+    def tag(
+        self,
+        text: str,
+        words: str | Iterable[str] | None = None,
+        k: int | None = None,
+        encoder: str | None = None,
+    ) -> "list[Tag]":
+        """A tag for each mention of `words`, or of every content word that the model knows."""
+        from wsi_core.tagging.tagger import Tagger
+
+        return Tagger(self, words, k, encoder=encoder).tag(text)

@@ -32,7 +32,8 @@ def add_encoder(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--encoder",
         metavar="NAME",
-        help="refine with a language model: default, a Hugging Face name or a folder",
+        help="refine with a language model: default, fast, multilingual, "
+        "a Hugging Face name or a folder (needs the extra wsi-explorer[contextual])",
     )
 
 

@@ -109,6 +109,11 @@ class Cut:
     @property
     def caveat(self) -> str | None:
         """What a reader should know before trusting these senses."""
+        if self.induction.sampled_from > self.mentions:
+            return (
+                f"These lines and counts are a sample: {self.mentions:,} of the "
+                f"{self.induction.sampled_from:,} mentions of {self.word}, evenly spread."
+            )
         if self.mentions >= THIN_EVIDENCE:
             return None
         return (

@@ -45,6 +45,7 @@ class Induction:
     mentions: Mentions
     leaves: np.ndarray
     fits: np.ndarray  # how typical each mention is of its leaf, from 0 to 255
+    sampled_from: int = 0  # how many mentions the corpus has, if the method may read only some
 
     @classmethod
     def sort(
