@@ -18,7 +18,7 @@ from wsi_core.progress import Progress, silent
 from wsi_core.storage import flush_to_disk, load_array, new_folder
 from wsi_core.text.indexed import Line, Mentions
 
-FORMAT = 1
+FORMAT = 2
 _LINE_BYTES = 300  # a side, which is more than the network reads
 _CACHED_LINES = 50_000  # about 250 MB with the default model
 

@@ -23,16 +23,14 @@ def transformer_graph(checkpoint: Checkpoint) -> bytes:
     for layer in range(checkpoint.layers):
         states = graph.layer(states, layer)
         pooled.append(graph.add("MatMul", "pooling", states))
+    return graph.serialised(["embedded", "attention_bias", "pooling"], pooled)
 
-    inputs, outputs = (
-        [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in names]
-        for names in (("embedded", "attention_bias", "pooling"), pooled)
-    )
-    return helper.make_model(
-        helper.make_graph(graph.nodes, "encoder", inputs, outputs, graph.constants),
-        ir_version=10,
-        opset_imports=[helper.make_opsetid("", 18), helper.make_opsetid(_FUSED, 1)],
-    ).SerializeToString()
+
+def summing_graph(width: int) -> bytes:
+    """One dense layer with the largest weights, each of whose outputs sums its `states`."""
+    weights = {"sum.weight": np.ones((width, width), np.float32), "sum.bias": np.zeros(1, np.float32)}
+    graph = _Graph(Checkpoint(weights, layers=0, heads=0, epsilon=0, first_position=0))
+    return graph.serialised(["states"], graph.dense("states", "sum"))
 
 
 class _Graph:
@@ -85,6 +83,17 @@ class _Graph:
         result = f"{operator}_{len(self.nodes)}"
         self.nodes.append(helper.make_node(operator, names, [result], **attributes))
         return result
+
+    def serialised(self, inputs: list[str], outputs: list[str]) -> bytes:
+        sources, results = (
+            [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in names]
+            for names in (inputs, outputs)
+        )
+        return helper.make_model(
+            helper.make_graph(self.nodes, "encoder", sources, results, self.constants),
+            ir_version=10,
+            opset_imports=[helper.make_opsetid("", 18), helper.make_opsetid(_FUSED, 1)],
+        ).SerializeToString()
 
     def _constant(self, values: np.ndarray | np.generic) -> str:
         name = f"constant_{len(self.constants)}"

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -20,11 +21,12 @@ FILLER = "gap_filler"
 _WORD_PIECES = 12
 _POSITIONS = 2 * REACH + _WORD_PIECES + 2
 _BATCH_PIECES = 400  # larger batches fall out of the processor's cache
+_TRIAL_WIDTH = 64
 _HIDDEN = -1e4  # added to an attention score
 
 
 def convert(source: Path, name: str, out: Path) -> None:
-    from wsi_core.contextual.graph import transformer_graph
+    from wsi_core.contextual.graph import summing_graph, transformer_graph
 
     checkpoint = read_checkpoint(source, name)
     weights, first = checkpoint.weights, checkpoint.first_position
@@ -39,6 +41,7 @@ def convert(source: Path, name: str, out: Path) -> None:
     if checkpoint.fills_gaps:
         save_arrays(out / FILLER, **{name: weights[name] for name in weights if FILLER in name})
     (out / "graph.onnx").write_bytes(transformer_graph(checkpoint))
+    (out / "trial.onnx").write_bytes(summing_graph(_TRIAL_WIDTH))
     shutil.copyfile(source / TOKENIZER, out / TOKENIZER)
 
 
@@ -52,6 +55,25 @@ def _distance_bias(checkpoint: Checkpoint) -> np.ndarray:
     return np.moveaxis(table[buckets.astype(int).clip(max=15) + 16 * (ahead > 0)], -1, 0)
 
 
+def _session(graph: Path, is_wary: bool) -> Any:
+    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # read as the runtime starts
+    import onnxruntime
+
+    onnxruntime.disable_telemetry_events()
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1  # a batch a core scales better
+    options.log_severity_level = 4
+    options.add_session_config_entry("session.x64quantprecision", str(int(is_wary)))
+    return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+
+
+def _sums_overflow(folder: Path) -> bool:
+    """The fastest 8-bit products do, silently, on x86 processors that lack VNNI."""
+    ones = np.ones((_TRIAL_WIDTH, _TRIAL_WIDTH), np.float32)
+    (sums,) = _session(folder / "trial.onnx", is_wary=False).run(None, {"states": ones})
+    return not np.allclose(sums, _TRIAL_WIDTH, rtol=1e-3)
+
+
 @dataclass(frozen=True, slots=True)
 class Pieces:
     ids: list[int]  # between the model's start and end marks
@@ -60,19 +82,9 @@ class Pieces:
 
 class Network:
     def __init__(self, folder: Path) -> None:
-        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # read as the runtime starts
-        import onnxruntime
         from tokenizers import Tokenizer
 
-        onnxruntime.disable_telemetry_events()
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1  # a batch a core scales better
-        options.log_severity_level = 4
-        # Without this, 8-bit sums overflow on x86 processors that lack VNNI.
-        options.add_session_config_entry("session.x64quantprecision", "1")
-        self._session = onnxruntime.InferenceSession(
-            folder / "graph.onnx", options, providers=["CPUExecutionProvider"]
-        )
+        self._session = _session(folder / "graph.onnx", is_wary=_sums_overflow(folder))
         self._tokenizer = Tokenizer.from_file(str(folder / TOKENIZER)).compile()
         self._start, self._end = self._tokenizer.encode("", padding=None).ids
         masks = map(self._tokenizer.token_to_id, ("[MASK]", "<mask>"))
