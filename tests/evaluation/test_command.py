@@ -68,8 +68,17 @@ def test_trivial_baselines(scored, eval_folder):
     assert sets["wcr"]["scores"] == {}
     for name in ("random", "random-sense"):
         result = scored(eval_folder / "coarse", "-k", 2, "--baseline", name)["coarsewsd20"]
-        assert result["senses_per_word"] == 2
-        assert result["scores"]["ari"] < 0.5
+        assert (result["senses_per_word"], result["answered"]) == (2, 12)
+
+
+def test_random_tags_score_nothing_though_every_word_has_its_labels_in_one_order(scored, tmp_path):
+    rows = (
+        f"w{word},w{word} in line {line},{line // 3}" for word in range(200) for line in range(6)
+    )
+    (tmp_path / "many.csv").write_text("\n".join(["word,context,label", *rows]))
+    result = scored(tmp_path / "many.csv", "--baseline", "random")["many"]
+    assert len(set(result["ari_by_word"].values())) > 2
+    assert abs(result["scores"]["ari"]) < 0.05
 
 
 def test_trained_baselines_share_one_skipgram(scored, eval_folder, home):

@@ -50,7 +50,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     add("--dev", action="store_true", help="use the development parts of CoarseWSD-20 and TWSI")
     add("--by-word", action="store_true", help="also show each word's ARI, worst first")
-    add("--keys", type=Path, metavar="DIR", help="write each set's answers there, as a key file")
+    add(
+        "--keys",
+        type=Path,
+        metavar="DIR",
+        help="write each set's answers and labels there, as key files",
+    )
     add_json(parser)
 
 
@@ -73,8 +78,9 @@ def run(args: argparse.Namespace) -> None:
             system = baseline(args.baseline, induced, words, progress)
         results = {task.name: evaluate(system, task, progress) for task in tasks}
 
-    for name, result in results.items():
+    for task, (name, result) in zip(tasks, results.items(), strict=True):
         if args.keys and result.key:
+            write_key(args.keys / f"{name}.gold.key", task.gold)
             write_key(args.keys / f"{name}.key", result.key)
         if not result.scores:
             say(f"{name}: not scored, because this baseline has no vectors.")

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from random import Random
 from typing import Protocol
 
 import numpy as np
@@ -142,7 +143,6 @@ class AtRandom:
     """Another system's senses, given to contexts at random."""
 
     inventory: System
-    seed: int = 0
 
     @property
     def embedding(self) -> Embedding | None:
@@ -152,7 +152,8 @@ class AtRandom:
         return self.inventory.senses(word)
 
     def tag(self, contexts: Sequence[Context]) -> list[str | None]:
-        ids = {word: list(self.senses(word)) for word in {context.word for context in contexts}}
-        random = np.random.default_rng(self.seed)
-        options = (ids[context.word] for context in contexts)
-        return [senses[random.integers(len(senses))] if senses else None for senses in options]
+        ids: dict[str, list[str | None]] = {
+            w: [*self.senses(w)] for w in {c.word for c in contexts}
+        }
+        # Each context seeds its own draw, so that no word repeats the draws of another.
+        return [Random(repr(c.span) + c.text).choice(ids[c.word] or [None]) for c in contexts]
