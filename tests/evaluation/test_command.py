@@ -31,6 +31,11 @@ def test_a_folder_of_sets_is_scored_by_each_ones_measures(scored, eval_folder):
     assert sets["twsi"]["scores"] == pytest.approx(expected)
 
 
+def test_a_part_of_a_set_is_known_too(scored, eval_folder):
+    sets = scored(eval_folder / "coarse/bank", eval_folder / "twsi/Dataset-TWSI-dev.csv", "--dev")
+    assert (sets["coarsewsd20"]["contexts"], sets["twsi"]["words"]) == (1, 1)
+
+
 def test_the_cut_is_the_one_asked_for(scored, eval_folder):
     sets = scored(eval_folder, "-k", 1)
     assert sets["coarsewsd20"]["scores"] == {"ari": 0}

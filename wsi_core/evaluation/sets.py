@@ -40,10 +40,15 @@ def _rows(path: Path, *, quoted: bool) -> Iterator[dict[str, str]]:
         yield from csv.DictReader(file, delimiter="\t", quoting=quoting, restval="")
 
 
+def coarsewsd_files(folder: Path, split: str = "test") -> list[Path]:
+    return sorted([*folder.glob(f"{split}.data.txt"), *folder.glob(f"*/{split}.data.txt")])
+
+
 def read_coarsewsd(folder: Path, split: Literal["train", "test"] = "test") -> list[Context]:
-    """CoarseWSD-20, from a folder that holds a folder a word."""
+    """CoarseWSD-20, from one word's folder or from the folder that holds them."""
     contexts = []
-    for data in sorted(folder.glob(f"*/{split}.data.txt")):
+    for data in coarsewsd_files(folder, split):
+        word = data.absolute().parent.name
         names = json.loads(data.with_name("classes_map.txt").read_text(encoding="utf-8"))
         classes = _lines(data.with_name(f"{split}.gold.txt"))
         for line, number in zip(_lines(data), classes, strict=True):
@@ -51,7 +56,7 @@ def read_coarsewsd(folder: Path, split: Literal["train", "test"] = "test") -> li
             *before, token = text.split(" ")[: int(position) + 1]
             start = sum(map(len, before)) + len(before)
             span = (start, start + len(token))
-            contexts.append(Context(data.parent.name, text, span, names[number]))
+            contexts.append(Context(word, text, span, names[number]))
     return contexts
 
 

@@ -125,7 +125,7 @@ def _one_sense_share(_: Task, answers: Answers) -> dict[str, float]:
 
 def _public_set(path: Path, dev: bool) -> Task | None:
     """The set that a folder holds, known by the names of its files."""
-    if any(path.glob("*/test.data.txt")):
+    if sets.coarsewsd_files(path):
         return _labelled("coarsewsd20", sets.read_coarsewsd(path, "train" if dev else "test"))
     if (path / sets.TWSI).is_file():
         task = _labelled("twsi", sets.read_twsi(path, "dev" if dev else None))
@@ -175,6 +175,8 @@ def find_tasks(paths: Sequence[Path], *, dev: bool = False) -> list[Task]:
     for path in paths:
         if not path.exists():
             raise WsiError(f"There is no file or folder {path}. Check the path.")
+        if path.name in (sets.TWSI, sets.SEMEVAL, sets.WCR):
+            path = path.parent
         found = [task for task in _tasks_in(path, dev, 0) if task.words]
         if not found:
             raise WsiError(
