@@ -2,7 +2,7 @@
 
 import argparse
 
-from wsi_core.cli.options import add_cut, add_model, positive, word_list
+from wsi_core.cli.options import add_cut, add_encoder, add_method, add_model, positive, word_list
 from wsi_core.cli.output import progress_bars, say
 
 FORMAT_NAMES = (
@@ -28,6 +28,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     words.add_argument("--words", type=word_list, metavar="A,B", help="default: the kept words")
     words.add_argument("--all", action="store_true", help="the whole vocabulary")
     add_cut(parser)
+    add_method(parser)
+    add_encoder(parser)
     parser.add_argument("--workers", type=positive, metavar="N", help="cores to use (default: all)")
 
 
@@ -45,7 +47,7 @@ def run(args: argparse.Namespace) -> None:
             raise
         source = inventory
         say(f"The model {source.name} cannot be opened, so its words are as last saved.")
-    selection = Selection(args.words, args.all, args.k)
+    selection = Selection(args.words, args.all, args.k, args.method, args.encoder)
     with progress_bars() as progress:
         done = export(
             source, args.format, args.out, selection, workers=args.workers, progress=progress

@@ -118,9 +118,8 @@ def _checked(entry: Entry) -> Entry:
 def import_json(model: "Model", data: bytes, name: str, progress: Progress = silent) -> Imported:
     """Keep every word of an export, or none. Each replaces its namesake, which undo brings back."""
     entries = read_entries(data, name)
-    # A file must not make us download a language model: such a word waits until it is opened.
     entries = [
-        entry if entry.encoder else refresh(model, entry)
+        refresh(model, entry)
         for entry in tracked(entries, len(entries), "Matching senses to the model", progress)
     ]
     words = [entry.word for entry in entries]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache, partial
 from importlib.metadata import version
 from io import BytesIO
@@ -21,7 +21,7 @@ from wsi_core.inventory.recording import cut_of, record, unmatched
 from wsi_core.inventory.store import Inventory
 from wsi_core.model import Model, load
 from wsi_core.progress import Progress, silent, tracked
-from wsi_core.senses.cut import cut_tree
+from wsi_core.senses.cut import Cut, cut_tree
 from wsi_core.senses.examples import EXAMPLES
 from wsi_core.senses.headword import Headword
 from wsi_core.senses.refined import Refined
@@ -39,6 +39,8 @@ class Selection:
     words: Sequence[str] | None = None
     vocabulary: bool = False  # every word of the model, and every kept one
     k: int | None = None  # a word whose tree has fewer leaves uses them all
+    method: str | None = None
+    encoder: str | None = None
 
 
 @dataclass(frozen=True)
@@ -82,7 +84,10 @@ def export(
     kind, out = FORMATS[name], out if out is None else Path(out).expanduser()
     inventory = source.inventory if isinstance(source, Model) else source
     program = f"Sense Explorer {version('wsi-explorer')}"
-    about = About({"name": inventory.name, **inventory.about}, selection.k, program)
+    model = {"name": inventory.name, **inventory.about}
+    about = About(model, selection.k, selection.method, selection.encoder, program)
+    if selection.vocabulary and (selection.method or selection.encoder):
+        raise WsiError("The whole vocabulary exports by the model's own method. Name some words.")
     with ExitStack() as stack:
         # Opened first, so that a bad path shows before the work and not after it.
         targets = stack.enter_context(_targets(kind, out))
@@ -104,6 +109,12 @@ def export(
         progress("Writing", 1)
     data = targets[None].getvalue() if out is None else b""  # type: ignore[attr-defined]
     return Exported(words, senses, tuple(notices), about, tuple(filter(None, targets)), data)
+
+
+def export_cut(model: Model, cut: Cut, name: str) -> bytes:
+    """The cut that a person is looking at."""
+    selection = Selection([cut.word], False, cut.k, cut.method, cut.encoder)
+    return export(model, name, None, Selection([cut.word]) if cut.kept else selection).data
 
 
 @contextmanager
@@ -156,18 +167,22 @@ def _render_all(
     if not isinstance(source, Model):
         yield _render(name, _stored_words(source, about, selection))
         return
+    if selection.vocabulary and source.method().name == Refined.name:
+        source.grow_trees(workers=workers, progress=progress)
     kept = source.inventory.words()
     chosen = kept if selection.words is None or selection.vocabulary else selection.words
     seen: set[str] = set()
     for word in tracked(chosen, len(chosen), "Describing the chosen words", progress):
-        if (found := _chosen_word(source, word, name, about, seen)) is not None:
+        found = _chosen_word(source, word, name, about)
+        if (key := found if isinstance(found, str) else found.entry.word) not in seen:
+            seen.add(key)
             yield _render(name, [found])
     if selection.vocabulary:
         yield from _render_vocabulary(source, name, about, seen, workers, progress)
 
 
 def _stored_words(inventory: Inventory, about: About, selection: Selection) -> list[Word | str]:
-    if selection.vocabulary or selection.k:
+    if selection != Selection(selection.words):
         raise WsiError(f"The model {inventory.name} is gone. Export its kept words as they are.")
     entries = {entry.word: entry for entry in inventory.entries()}
     return [
@@ -176,29 +191,26 @@ def _stored_words(inventory: Inventory, about: About, selection: Selection) -> l
     ]
 
 
-def _chosen_word(
-    model: Model, word: str, name: str, about: About, seen: set[str]
-) -> Word | str | None:
-    """The word, or why it is left out; or None if it came before, in some form."""
+def _chosen_word(model: Model, word: str, name: str, about: About) -> Word | str:
+    """The word, or why it is left out."""
     stored = model.inventory.state(word).entry
+    senses = partial(model.senses, method=about.method, encoder=about.encoder)
     try:
-        cut = cut_of(model, stored) if stored else model.senses(word)
+        cut = (
+            cut_of(model, stored)
+            if stored and not (about.method or about.encoder)
+            else senses(word)
+        )
         if about.k:
             k = about.k if about.k == cut.k else min(about.k, cut.max_k)
-            cut = model.senses(cut.induction.headword, k)
-        entry = record(model, cut, witnesses=FORMATS[name].needs == "witnesses")
-        found = Word(entry, about, cut, model.corpus)
+            cut = senses(cut.induction.headword, k)
     except WsiError as error:
-        if not stored:
-            return f"Left out: {error}" if isinstance(error, UnknownWord) else f"{word}: {error}"
-        found = Word(unmatched(stored, error), about)
-        if FORMATS[name].needs == "vectors" and not stored.tree.startswith(model.id):
-            senses = tuple(replace(sense, vector=b"") for sense in stored.senses)
-            found = Word(replace(found.entry, senses=senses), about)  # they are of another space
-    if found.entry.word in seen:
-        return None
-    seen.add(found.entry.word)
-    return found
+        if about.encoder and not isinstance(error, UnknownWord):
+            raise
+        stored = stored or model.inventory.state(word.lower()).entry
+        return Word(unmatched(stored, error), about) if stored else f"Left out: {error}"
+    entry = record(model, cut, witnesses=FORMATS[name].needs == "witnesses")
+    return Word(entry, about, cut, model.corpus)
 
 
 def _render(name: str, words: Iterable[Word | str]) -> _Rendered:
@@ -206,6 +218,11 @@ def _render(name: str, words: Iterable[Word | str]) -> _Rendered:
     for word in words:
         if isinstance(word, str):
             notices.append(word)
+            continue
+        if FORMATS[name].needs == "vectors" and not _has_vectors(word):
+            notices.append(
+                f"Left out: {word.entry.word} has no vectors in this build of the model."
+            )
             continue
         rendered.append(FORMATS[name].render(word))
         senses += len(word.entry.senses)
@@ -218,11 +235,15 @@ def _render(name: str, words: Iterable[Word | str]) -> _Rendered:
     return _Rendered(sections, len(rendered), senses, notices)
 
 
+def _has_vectors(word: Word) -> bool:
+    """Those from before a rebuild lie in another space."""
+    is_current = word.entry.tree.startswith(word.about.model["id"])
+    return is_current and all(sense.vector for sense in word.entry.senses)
+
+
 def _render_vocabulary(
     model: Model, name: str, about: About, done: set[str], workers: int | None, progress: Progress
 ) -> Iterator[_Rendered]:
-    if model.method().name == Refined.name:
-        model.grow_trees(workers=workers, progress=progress)
     vocabulary = model.vocabulary
     terms = np.array([t for t in vocabulary.by_frequency if vocabulary.terms[t] not in done], int)
     lines = np.diff(model.corpus.posting_offsets)[terms] * (FORMATS[name].needs == "lines")
@@ -243,7 +264,7 @@ def _render_terms(model: Model, name: str, about: About, terms: np.ndarray) -> _
     def describe(term: int) -> Word:
         induction = model.induce(Headword(model.vocabulary.terms[term], (term,)))
         k = about.k and min(about.k, induction.tree.max_k)
-        cut = cut_tree(induction, k, examples=0 if needs in ("vectors", "lines") else EXAMPLES)
+        cut = cut_tree(induction, k, examples=EXAMPLES if needs in ("examples", "witnesses") else 0)
         return Word(record(model, cut, witnesses=needs == "witnesses"), about, cut, model.corpus)
 
     return _render(name, map(describe, terms.tolist()))

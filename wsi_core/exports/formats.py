@@ -51,6 +51,6 @@ FORMATS = {
     "sensegram": Format(
         "SenseGram inventory", "Each sense as a cluster of weighted words.",
         "tsv", MIME_TYPES["tsv"], vectors.render_sensegram, vectors.frame_sensegram,
-        says_about=False, needs="vectors",
+        says_about=False, needs="words",
     ),
 }  # fmt: skip

@@ -21,6 +21,8 @@ class About:
 
     model: Mapping[str, Any]
     k: int | None  # None for each word's kept cut, or else its suggested one
+    method: str | None  # None for the one that a word was kept with, or else the model's own
+    encoder: str | None
     program: str
     format: str = FORMAT
     format_version: int = FORMAT_VERSION
@@ -30,16 +32,22 @@ class About:
         return f"Senses from {self.model['name']}"
 
     @property
+    def cut(self) -> str:
+        cut = f"up to {self.k} senses a word" if self.k else "kept cuts, or else suggested ones"
+        if self.encoder:
+            return f"{cut}, by the encoder {self.encoder}"
+        return f"{cut}, by the {self.method} method" if self.method else cut
+
+    @property
     def sentence(self) -> str:
         model = self.model
         settings = (
             f"{name} {value}" for name, value in model["settings"].items() if value is not None
         )
-        cut = f"up to {self.k} senses a word" if self.k else "kept or else suggested cuts"
         return (
             f"Made by {self.program} from the model {model['name']} (id {model['id']}; "
             f"{model['documents']:,} documents, {model['tokens']:,} words; {', '.join(settings)}), "
-            f"with {cut}. {model.get('credit', '')}"
+            f"with {self.cut}. {model.get('credit', '')}"
         ).strip()
 
     def to_json(self) -> bytes:
@@ -74,7 +82,7 @@ class Format:
     frame: Callable[[BinaryIO, Body], None] | None  # None if each section is a file of `files`
     files: Mapping[str, str] | None = None  # name -> header
     says_about: bool = True  # else a second file does
-    needs: str = "examples"  # or "vectors", "lines" or "witnesses"
+    needs: str = "examples"  # or "words", "vectors", "lines" or "witnesses"
 
 
 def join(file: IO[bytes], *pieces: str | IO[bytes]) -> None:

@@ -8,7 +8,6 @@ import numpy as np
 
 from wsi_core.exports.parts import Body, Word
 from wsi_core.exports.tables import MIME_TYPES, add_sheets, workbook, write_rows
-from wsi_core.inventory.entry import Entry
 from wsi_core.inventory.kept import KeptCut
 
 SENSE_COLUMNS = (
@@ -63,11 +62,11 @@ def _corpus_lines(word: Word) -> Iterator[tuple[Any, ...]]:
 
 
 def _lost_lines(word: Word) -> Iterator[tuple[Any, ...]]:
-    entry: Entry = word.entry
+    entry = word.entry
     names, stars = {sense.number: (sense.id, sense.label) for sense in entry.senses}, {*entry.stars}
     for key in word.cut.lost_lines if isinstance(word.cut, KeptCut) else entry.labels:
         line, sense = entry.lines[key], names.get(entry.labels[key], ("", ""))
-        marks = 1, 1, int(key in stars), "no longer in the corpus"
+        marks = 1, 1, int(key in stars), "not among the model's lines"
         yield entry.word, *sense, *line.parts, line.source, *marks
 
 
@@ -81,7 +80,7 @@ def frame_csv(file: BinaryIO, body: Body) -> None:
 
 def frame_xlsx(file: BinaryIO, body: Body) -> None:
     model = dict(body.about.model)
-    facts = {"program": body.about.program, "k": body.about.k or "kept, or else suggested"}
+    facts = {"program": body.about.program, "cut": body.about.cut}
     facts |= model.pop("settings") | {f"model {name}": value for name, value in model.items()}
     with workbook(file) as book:
         add_sheets(book, "Senses", SENSE_COLUMNS, _rows(body))

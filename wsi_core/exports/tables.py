@@ -76,8 +76,8 @@ def add_sheets(book: Any, name: str, columns: Sequence[str], rows: Rows) -> None
     while (sample := list(islice(rows, min(50, _SHEET_ROWS)))) or number == 1:
         sheet = book.add_worksheet(name if number == 1 else f"{name} {number}")
         sheet.freeze_panes(1, 0)
-        for place, cells in enumerate(zip(columns, *sample, strict=False)):
-            sheet.set_column(place, place, min(60, 2 + max(len(str(cell)) for cell in cells)))
+        for place, column in enumerate(zip(columns, *sample, strict=False)):
+            sheet.set_column(place, place, min(60, 2 + max(len(str(cell)) for cell in column)))
         sheet.set_row(0, None, bold)
         body = chain([columns], sample, islice(rows, _SHEET_ROWS - len(sample)))
         for row, cells in enumerate(body):

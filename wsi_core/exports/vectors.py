@@ -5,7 +5,6 @@ from typing import BinaryIO
 
 import orjson
 
-from wsi_core.errors import WsiError
 from wsi_core.exports.parts import Body, Word, join
 from wsi_core.inventory.entry import EntrySense
 
@@ -23,22 +22,20 @@ def render_word2vec(word: Word) -> list[bytes]:
         b"".join(
             "_".join(sense.id.split()).encode() + b" " + _numbers(sense, b" ")
             for sense in word.entry.senses
-            if sense.vector
         )
     ]
 
 
 def frame_word2vec(file: BinaryIO, body: Body) -> None:
     (section,) = body.sections
-    if not (width := section.readline().count(b" ")):
-        raise WsiError("None of these senses has a vector without its model. Build it again.")
+    width = section.readline().count(b" ")
     count = 1 + sum(1 for _ in section)
     section.seek(0)
     join(file, f"{count} {width}\n", section)
 
 
 def render_projector(word: Word) -> list[bytes]:
-    senses = [sense for sense in word.entry.senses if sense.vector]
+    senses = word.entry.senses
     metadata = (
         f"{s.id}\t{word.entry.word}\t{' '.join(s.label.split())}\t{s.count}\t{s.share:.4f}\n"
         for s in senses

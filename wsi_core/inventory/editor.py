@@ -11,7 +11,7 @@ from wsi_core.errors import WsiError
 from wsi_core.inventory import edits
 from wsi_core.inventory.carrying import carry_over, leaf_numbers
 from wsi_core.inventory.entry import Entry, Lesson, Quotation
-from wsi_core.inventory.kept import KeptCut, kept_cut, line_index
+from wsi_core.inventory.kept import KeptCut, induction_of, kept_cut, line_index
 from wsi_core.inventory.recording import record
 from wsi_core.inventory.store import Overtaken, State
 from wsi_core.senses.cut import LABEL_WORDS, Cut
@@ -210,8 +210,7 @@ class Editor:
             raise WsiError(f"{self.word} is no longer kept. Undo its removal, or keep a cut again.")
         if stored and shown.kept:
             self._ids = {}
-            induction = model.induce(self.word, method=stored.method, encoder=stored.encoder)
-            return kept_cut(model, induction, stored)
+            return kept_cut(model, induction_of(model, shown.induction.headword, stored), stored)
         new = record(model, shown)
         if not stored:
             entry = edits.renumbered(new, state.next_number, self.inventory.history(self.word))

@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from wsi_core.dive.space import unit
+from wsi_core.errors import WsiError
 from wsi_core.inventory.carrying import carry_over, direction, tree_id
 from wsi_core.inventory.entry import Entry, EntrySense
 from wsi_core.inventory.lines import LineIndex
 from wsi_core.inventory.teaching import Tagger
-from wsi_core.progress import Progress
+from wsi_core.progress import Progress, silent
 from wsi_core.senses.cut import (
     LABEL_WORDS,
     Cut,
@@ -66,8 +67,8 @@ class KeptCut(Cut):
     def classify(self, mentions: Mentions) -> tuple[np.ndarray, np.ndarray]:
         if self.tagger:
             descriptions = self.induction.method.describe(mentions)
-            numbers, confidences = self.tagger.tag(mentions)
             leaves = self.induction.tree.choose(descriptions)[0]
+            numbers, confidences = self.tagger.tag(mentions, leaves)
             senses = _taught_senses(self.entry, self.tagger, self.leaf_senses, leaves, numbers)
             senses[~descriptions.any(axis=1)] = -1
             confidences = confidences * (senses >= 0)
@@ -107,13 +108,31 @@ def choose_cut(
     stored = model.inventory.state(str(headword)).entry
     if stored and method is None and encoder is None:
         method, encoder = stored.method, stored.encoder
-    induction = model.induce(headword, method=method, encoder=encoder, progress=progress)
-    if stored and (method or model.method().name, encoder) == (stored.method, stored.encoder):
+        induction = induction_of(model, headword, stored, progress)
+    else:
+        induction = model.induce(headword, method=method, encoder=encoder, progress=progress)
+    if stored and encoder == stored.encoder and (encoder or method == stored.method):
         kept = kept_cut(model, induction, stored)
         if k is None or (k == kept.k and _is_cut_of_its_tree(kept)):
             return kept
     cut = replace(cut_tree(induction, k), method=method, encoder=encoder)
     return cut.as_provisional() if stored else cut
+
+
+def induction_of(
+    model: "Model", headword: Headword, entry: Entry, progress: Progress = silent
+) -> Induction:
+    """The tree that a word was kept with. An imported entry must not start a download unasked."""
+    if entry.encoder:
+        model.contextual(entry.encoder)
+        from wsi_core.contextual.encoder import is_ready
+
+        if not is_ready(entry.encoder, model.language):
+            raise WsiError(
+                f"{entry.word} is kept with the encoder {entry.encoder}, which is not on this "
+                f"machine. To fetch it, run: wsi senses WORD --encoder {entry.encoder}"
+            )
+    return model.induce(headword, method=entry.method, encoder=entry.encoder, progress=progress)
 
 
 def _is_cut_of_its_tree(cut: Cut) -> bool:
@@ -154,7 +173,7 @@ def _lay_over(model: "Model", induction: Induction, entry: Entry, memory: _Memor
         leaf_senses[list(sense.leaves)] = place
     by_tree = leaf_senses[induction.leaves]
     line_senses, tagger = by_tree.copy(), None
-    if entry.lesson:
+    if entry.lesson and entry.lesson.labels:
         tagger = next((known for known in memory.taggers if known.lesson == entry.lesson), None)
         if tagger is None:
             tagger = Tagger(model, induction, memory.index, entry.lesson, entry.lines)
@@ -248,9 +267,10 @@ def _notices(induction: Induction, entry: Entry, lost_lines: Sequence[str]) -> t
         if sense.is_lost
     ]
     if lost_lines:
+        place = "not in the encoder's sample" if entry.encoder else "no longer in the corpus"
         notices.append(
-            f"Labelled lines of {entry.word} that are no longer in the corpus: "
-            f"{len(lost_lines):,}. They still export."
+            f"Labelled lines of {entry.word} that are {place}: {len(lost_lines):,}. "
+            "They still teach the tagger, and still export."
         )
     claimed = [leaf for sense in (*entry.senses, *entry.discarded) for leaf in sense.leaves]
     if unclaimed := int(np.delete(induction.tree.counts, claimed).sum()):

@@ -14,18 +14,26 @@ from wsi_core.text.language import SEPARATOR
 
 KEY_PATTERN = r"[0-9a-f]{24}-\d+"
 _REACH = 40  # bytes a side, which an indexed text always has. Stored keys depend on it.
+_BATCH = 4000  # mentions at a time, which stay in the processor's cache
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
 def fingerprints(mentions: Mentions) -> np.ndarray:
     """A 64-bit hash of the text on either side of each mention, within its paragraph."""
+    batches = (mentions[start : start + _BATCH] for start in range(0, len(mentions) or 1, _BATCH))
+    return np.concatenate([_fingerprints(batch) for batch in batches])
+
+
+def _fingerprints(mentions: Mentions) -> np.ndarray:
     starts, ends = mentions.byte_spans
     runs = sliding_window_view(mentions.text.data, _REACH)
     mixed = (ends - starts).astype(np.uint64)
-    for outwards in (runs[starts - _REACH][:, ::-1].copy(), runs[ends]):
+    leftwards = runs[starts - _REACH].view(">u8")[:, ::-1].astype("<u8", "C").view(np.uint8)
+    for outwards in (leftwards, runs[ends]):
         breaks = (outwards == ord("\n")) | (outwards == ord(SEPARATOR))
-        cut = np.flatnonzero(breaks.any(axis=1))
-        outwards[cut] *= ~np.logical_or.accumulate(breaks[cut], axis=1)
+        first = breaks.argmax(axis=1)
+        cut = np.flatnonzero(breaks[np.arange(len(first)), first])
+        outwards[cut] *= np.arange(_REACH) < first[cut, None]
         for eight in outwards.view("<u8").T:
             mixed = (mixed ^ (mixed >> 29) ^ eight) * _MIXER
     return mixed

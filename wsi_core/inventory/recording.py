@@ -1,6 +1,7 @@
 """From a cut, which needs its model, to an entry, which does not."""
 
 from dataclasses import replace
+from itertools import compress
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -9,7 +10,7 @@ from wsi_core.dive.space import unit
 from wsi_core.errors import UnknownWord, WsiError
 from wsi_core.inventory.carrying import leaf_witnesses, tree_id
 from wsi_core.inventory.entry import Entry, EntrySense, Quotation
-from wsi_core.inventory.kept import KeptCut, kept_cut
+from wsi_core.inventory.kept import KeptCut, induction_of, kept_cut
 from wsi_core.senses.cut import Cut, Sense
 
 if TYPE_CHECKING:
@@ -48,7 +49,7 @@ def _groups(cut: Cut) -> tuple[tuple[str, ...], ...]:
         return ()
     own = cut.leaf_senses == np.arange(cut.k)[:, None]
     within = ((1 - cut.induction.tree.members) @ own.T == 0) & own.any(axis=1)
-    groups = (tuple(cut[place].id for place in np.flatnonzero(row)) for row in within[cut.max_k :])
+    groups = (tuple(sense.id for sense in compress(cut, row)) for row in within[cut.max_k :])
     return tuple(dict.fromkeys(group for group in groups if len(group) > 1))
 
 
@@ -64,8 +65,7 @@ def cut_of(model: "Model", entry: Entry) -> KeptCut:
     headword = model.headword(entry.word)
     if str(headword) != entry.word:
         raise UnknownWord(f"The model now counts it under {headword}.")
-    induction = model.induce(headword, method=entry.method, encoder=entry.encoder)
-    return kept_cut(model, induction, entry)
+    return kept_cut(model, induction_of(model, headword, entry), entry)
 
 
 def unmatched(entry: Entry, error: WsiError) -> Entry:

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 FORMAT_VERSION = 1
 UNDO_DEPTH = 500
 _WAIT_SECONDS = 30
+_REMOVAL = "remove from the inventory"
 _TABLES = (
     "inventories (id INTEGER PRIMARY KEY, name, folder, about)",
     "folders (folder PRIMARY KEY, inventory, model_id)",
@@ -93,7 +94,13 @@ class Inventory:
 
     @property
     def has_model(self) -> bool:
-        return _holds_model(self.folder)
+        """Whether its folder holds a model that it belongs to."""
+        with _transaction() as db:
+            return _holds_model(self.folder) and self.id in (None, _find(db, self.folder, ""))
+
+    def stored_id(self) -> int | None:
+        with _transaction() as db:
+            return self._id(db)
 
     def words(self, *, kept: bool = True) -> list[str]:
         """The kept words in order; or those that were kept once, and can be brought back."""
@@ -132,7 +139,7 @@ class Inventory:
         """Take a word out. Undoing brings it back with all its edits."""
         while (before := self.state(word)).entry:
             try:
-                return self.save("remove from the inventory", [(word, before, None)])
+                return self.save(_REMOVAL, [(word, before, None)])
             except Overtaken:
                 continue
         return None
@@ -142,6 +149,14 @@ class Inventory:
 
     def redo(self, word: str) -> None:
         self._step(word, 1)
+
+    def bring_back(self, word: str) -> None:
+        """Keep a word again, whether it was removed or all its edits were undone."""
+        state = self.state(word)
+        if not state.entry:
+            self._step(word, -1 if state.undo else 1)
+            while not state.undo and self.state(word).redo not in (None, _REMOVAL):
+                self.redo(word)
 
     def _step(self, word: str, direction: int) -> None:
         with _transaction(write=True) as db:

@@ -1,0 +1,130 @@
+import shutil
+import sqlite3
+from contextlib import closing
+
+import numpy as np
+import pytest
+
+import wsi_core
+from wsi_core import WsiError
+from wsi_core.inventory.recording import refresh
+from wsi_core.inventory.store import inventories, rename_inventory, store_path
+
+
+@pytest.fixture(scope="module")
+def rebuilt(corpus_file, tmp_path_factory):
+    """Another seed, order and number of topics; without its first texts, and without rock."""
+    folder = tmp_path_factory.mktemp("rebuilt")
+    texts = corpus_file.read_text().replace("rock", "boulder").splitlines()[:59:-1]
+    (folder / "renamed.jsonl").write_text("\n".join(texts))
+    return wsi_core.build(
+        folder / "renamed.jsonl", folder / "planted", language="en", topics=9, seed=5
+    )
+
+
+def rebuild(model, rebuilt):
+    shutil.rmtree(model.path)
+    return wsi_core.load(shutil.copytree(rebuilt.path, model.path))
+
+
+def subjects(model, cut):
+    """The subject of most of each sense's lines."""
+    documents = model.corpus.document_of(cut.induction.mentions.positions)
+    found = np.array(model.corpus.field("subject"))[documents]
+    own = (found[cut.line_senses == place].tolist() for place in range(cut.k))
+    return {sense.id: max(set(its), key=its.count) for sense, its in zip(cut, own, strict=True)}
+
+
+def test_edits_carry_over_and_what_cannot_is_listed(own_model, rebuilt):
+    editor = own_model.edit(own_model.senses("bank", 2))
+    meanings = subjects(own_model, editor.cut)
+    for sense, subject in meanings.items():
+        editor.rename(sense, subject)
+    late = int(np.flatnonzero(editor.cut.line_senses == 0)[-1])
+    editor.move([0, late], "bank#2")
+    editor.star([0])
+    gone, moved = editor.cut.induction.mentions[[0, late]].sentences()
+    editor.teach()
+    own_model.edit("rock").keep()
+
+    model = rebuild(own_model, rebuilt)
+    cut = model.senses("bank")
+    assert subjects(model, cut) == {sense.id: sense.label for sense in cut} == meanings
+    assert cut.induction.mentions[cut.labelled].sentences() == [moved]
+    assert cut.line_senses[cut.labelled].tolist() == [1]
+    assert "no longer in the corpus: 1." in cut.notices[0]
+    bank, rock = (refresh(model, entry) for entry in model.inventory.entries())
+    assert gone.text in [example.text for example in bank.senses[1].examples]
+    assert "rock is not in this model" in rock.notices[0]
+
+    model.edit("bank").define("bank#1", "after the rebuild")
+    assert subjects(model, model.edit("bank").undo()) == meanings
+
+
+def test_without_shared_lines_senses_are_found_by_their_words(own_model, rebuilt, monkeypatch):
+    monkeypatch.setattr("wsi_core.inventory.recording.leaf_witnesses", lambda _: [b""] * 99)
+    editor = own_model.edit(own_model.senses("bank", 2))
+    meanings = subjects(own_model, editor.discard("bank#1"))
+    model = rebuild(own_model, rebuilt)
+    cut = model.senses("bank")
+    assert subjects(model, cut) == meanings
+    assert 0.3 < np.mean(cut.line_senses == -1) < 0.7
+    assert not cut.notices
+
+
+def test_namesakes_in_other_folders_keep_apart(own_model, rebuilt):
+    own_model.edit("bank").rename("bank#1", "first")
+    assert rebuilt.name == own_model.name
+    assert not rebuilt.senses("bank").kept
+    rebuilt.edit("bank").rename("bank#1", "second")
+    assert [m.senses("bank")[0].label for m in (own_model, rebuilt)] == ["first", "second"]
+
+
+@pytest.mark.parametrize("place", ["elsewhere/planted", "another name"])
+def test_a_model_that_was_moved_by_hand_finds_its_inventory(own_model, tmp_path, place):
+    own_model.edit("bank").rename("bank#1", "mine")
+    moved = wsi_core.load(shutil.move(own_model.path, tmp_path / place))
+    assert moved.senses("bank")[0].label == "mine"
+
+
+def test_renaming_onto_a_deleted_models_name_loses_neither_inventory(own_model, rebuilt, tmp_path):
+    other = wsi_core.load(shutil.copytree(rebuilt.path, tmp_path / "other"))
+    own_model.edit("rock").keep()
+    other.edit("bank").keep()
+    shutil.rmtree(own_model.path)
+    rename_inventory(other.path, other.path.rename(own_model.path))
+    assert wsi_core.load(own_model.path).inventory.words() == ["bank"]
+    assert [(i.words(), i.has_model) for i in inventories()] == [
+        (["bank"], True),
+        (["rock"], False),
+    ]
+
+
+def test_a_removed_word_comes_back_with_its_edits(own_model):
+    editor = own_model.edit("bank")
+    editor.keep()
+    editor.rename("bank#1", "mine")
+    for away in ([editor.unkeep], [editor.undo, editor.undo]):
+        for step in away:
+            step()
+        assert (own_model.inventory.words(), own_model.inventory.words(kept=False)) == (
+            [],
+            ["bank"],
+        )
+        own_model.inventory.bring_back("bank")
+        assert own_model.senses("bank")[0].label == "mine"
+
+
+def test_a_newer_or_damaged_store_is_refused_and_left_alone(own_model):
+    own_model.senses("bank")
+    assert not store_path().exists()
+    editor = own_model.edit("bank")
+    editor.keep()
+    with closing(sqlite3.connect(store_path())) as db:
+        db.execute("PRAGMA user_version = 99")
+    with pytest.raises(WsiError, match="Upgrade"):
+        editor.rename("bank#1", "x")
+    store_path().write_bytes(b"not a database" * 100)
+    with pytest.raises(WsiError, match="left as it is"):
+        editor.rename("bank#1", "x")
+    assert store_path().read_bytes() == b"not a database" * 100
