@@ -5,14 +5,12 @@ from numbers import Integral, Real
 from typing import Any, Literal, Self, get_args
 
 import numpy as np
-from scipy import sparse
 from sklearn import config_context
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
 from sklearn.utils import Tags, get_tags
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from wsi_core.hybrid.distances import Points
 from wsi_core.hybrid.folds import stratified_folds
 from wsi_core.hybrid.low_level import nearest_neighbours
 from wsi_core.hybrid.memberships import Memberships, best_compliance
@@ -69,7 +67,7 @@ class HybridClassifier(ClassifierMixin, BaseEstimator):
         check_classification_targets(y)
         self.classes_ = np.unique(y)
         self.low_level_ = self._new_low_level(len(y)).fit(X, y)
-        self.network_ = Network.build(_points(X), y, self.n_neighbors, self.radius)
+        self.network_ = Network.build(X, y, self.n_neighbors, self.radius)
         self.radius_ = self.network_.radius
         self.compliance_ = self._choose(X, y) if self.compliance == "auto" else self.compliance
         self._training = (X, y) if self.self_training else None
@@ -89,7 +87,7 @@ class HybridClassifier(ClassifierMixin, BaseEstimator):
             (winner,) = steps[-1].winners(self.compliance_)
             known, labels = stack(known, point), np.append(labels, self.classes_[winner])
             low_level = self._new_low_level(len(labels)).fit(known, labels)
-            network = network.grown(_points(point), winner)
+            network = network.grown(point, winner)
         return Memberships(
             *map(np.concatenate, zip(*(vars(step).values() for step in steps), strict=True))
         )
@@ -105,7 +103,7 @@ class HybridClassifier(ClassifierMixin, BaseEstimator):
     def _terms(self, X: Any, low_level: Any, network: Network) -> Memberships:
         with config_context(working_memory=32):  # kNN would take a gigabyte at a time
             low = low_level.predict_proba(X)
-        return network.memberships(_points(X), low, self.alpha, self.unlinked)
+        return network.memberships(X, low, self.alpha, self.unlinked)
 
     def _new_low_level(self, rows: int) -> Any:
         return nearest_neighbours(rows) if self.low_level is None else clone(self.low_level)
@@ -150,10 +148,6 @@ class HybridClassifier(ClassifierMixin, BaseEstimator):
         tags = super().__sklearn_tags__()
         tags.input_tags.sparse = get_tags(self._new_low_level(1)).input_tags.sparse
         return tags
-
-
-def _points(X: Any) -> Points:
-    return (sparse.csr_array(X) if sparse.issparse(X) else X).astype(np.float64, copy=False)
 
 
 def _between(value: Any, low: float, high: float) -> bool:

@@ -19,6 +19,11 @@ _BLOCK_CELLS = 1_000_000
 _FEW_DIMENSIONS = 8
 
 
+def as_points(X: Points | sparse.spmatrix) -> Points:
+    """In double precision, which ten decimals need."""
+    return (X if isinstance(X, np.ndarray) else sparse.csr_array(X)).astype(np.float64, copy=False)
+
+
 def row_blocks(rows: int, columns: int) -> Iterator[slice]:
     """Slices that cut a rows × columns matrix into pieces of a few megabytes."""
     step = max(1, _BLOCK_CELLS // max(1, columns))

@@ -16,13 +16,15 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from wsi_core.hybrid.distances import Points
+from wsi_core.hybrid.folds import stratified_folds
 
 
 class FuzzySVM(ClassifierMixin, BaseEstimator):
     """An RBF support vector machine that trusts a point less the farther it is from its class.
 
     A point's weight is 1 − distance to the class centre / (class radius + 0.001); with
-    `fuzzy=False` it is 1. Probabilities come from a sigmoid fitted on `cv` held-out folds.
+    `fuzzy=False` it is 1. Probabilities come from a sigmoid fitted on `cv` held-out folds, or on the
+    training points if a class has only one.
     """
 
     def __init__(
@@ -37,11 +39,10 @@ class FuzzySVM(ClassifierMixin, BaseEstimator):
         X, y = validate_data(self, X, y, accept_sparse="csr", accept_large_sparse=False)
         check_classification_targets(y)
         self.classes_, sizes = np.unique(y, return_counts=True)
-        folds, every = min(self.cv, sizes.min()), np.arange(len(y))
+        every = np.arange(len(y))
+        folds = stratified_folds(y, self.cv) if sizes.min() > 1 else [(every, every)]
         self.svm_ = CalibratedClassifierCV(
-            SVC(C=self.C, gamma=self.gamma),
-            cv=int(folds) if folds > 1 else [(every, every)],  # a lone point cannot be held out
-            ensemble=False,
+            SVC(C=self.C, gamma=self.gamma), cv=folds, ensemble=False
         ).fit(X, y, sample_weight=fuzzy_weights(X, y) if self.fuzzy else None)
         return self
 

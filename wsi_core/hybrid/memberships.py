@@ -37,5 +37,10 @@ class Memberships:
 
 
 def best_compliance(correct: np.ndarray) -> float:
-    """The smallest λ with the most held-out points right, given (21, points) hits."""
-    return float(COMPLIANCES[correct.sum(axis=1).argmax()])
+    """The smallest λ with the most held-out points right, given (21, points) hits.
+
+    It must beat λ = 0 by more than one standard error: among twenty, some λ wins by luck.
+    """
+    gains = correct.sum(axis=1) - correct[0].sum()
+    errors = np.sqrt((correct != correct[0]).sum(axis=1))
+    return float(COMPLIANCES[np.where(gains > errors, gains, 0).argmax()])

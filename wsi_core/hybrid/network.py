@@ -7,7 +7,7 @@ from typing import Literal, TypeAlias
 import numpy as np
 from scipy import sparse
 
-from wsi_core.hybrid.distances import Points, nearest, smallest_gap, within
+from wsi_core.hybrid.distances import Points, as_points, nearest, smallest_gap, within
 from wsi_core.hybrid.graph import ClassGraph, link_class
 from wsi_core.hybrid.memberships import Memberships
 
@@ -33,6 +33,7 @@ class Network:
         cls, X: Points, y: np.ndarray, n_neighbors: int = 3, radius: float | str = "auto"
     ) -> "Network":
         """Classes come in the sorted order of `y`."""
+        X = as_points(X)
         points = tuple(X[np.flatnonzero(y == label)] for label in np.unique(y))
         indices, lengths = zip(*(nearest(own, n_neighbors) for own in points), strict=True)
         reach = _typical_reach(X, lengths) if radius == "auto" else float(radius)
@@ -45,13 +46,14 @@ class Network:
     def grown(self, point: Points, index: int) -> "Network":
         """The network with one more row in class `index`, at the same radius."""
         points, graphs = list(self.points), list(self.graphs)
-        own = points[index] = stack(points[index], point)
+        own = points[index] = stack(points[index], as_points(point))
         near, _ = nearest(own, self.n_neighbors)
         graphs[index] = ClassGraph.of(link_class(own, near, self.radius))
         return replace(self, points=tuple(points), graphs=tuple(graphs))
 
     def changes(self, X: Points) -> tuple[np.ndarray, np.ndarray]:
         """Each measure's change (points, classes, 3) and the number of links (points, classes)."""
+        X = as_points(X)
         links = np.zeros((X.shape[0], len(self.graphs)), np.intp)
         changes = np.zeros((*links.shape, len(MEASURES)))
         for index, (own, graph) in enumerate(zip(self.points, self.graphs, strict=True)):

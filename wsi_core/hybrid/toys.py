@@ -77,7 +77,7 @@ def circles(noise: float = 0.3, seed: int = 0) -> Plane:
 def spirals(noise: float = 0.3, seed: int = 0) -> Plane:
     along = np.sqrt(np.linspace(0.02, 1, 200))
     arm = _arc(0.5 * along, 3 * np.pi * along)
-    return replace(_shaken({"first": arm, "second": -arm}, noise, seed), gamma=50.0)
+    return replace(_shaken({"left arm": arm, "right arm": -arm}, noise, seed), gamma=50.0)
 
 
 def line_through_cloud(noise: float = 0.0, seed: int = 0) -> Plane:

@@ -1,6 +1,6 @@
 """The paper's Tables 1 and 2 for one word's labelled lines, beside the default classifier."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,7 +13,7 @@ from sklearn.preprocessing import StandardScaler
 from wsi_core.errors import WsiError
 from wsi_core.hybrid import FuzzySVM
 from wsi_core.hybrid.distances import Points
-from wsi_core.hybrid.low_level import LOW_LEVEL
+from wsi_core.hybrid.low_level import LOW_LEVEL, nearest_neighbours
 from wsi_core.progress import Progress, silent
 from wsi_core.supervised.classifier import Weights
 from wsi_core.supervised.features import Description, Extra, describe
@@ -22,6 +22,7 @@ from wsi_core.supervised.transformers import SemanticFeatures, TopologicalFeatur
 from wsi_core.supervised.validation import LowLevel, Trial, cross_validate
 
 DEFAULT = "Default"
+FEATURES = ("all", "topological", "semantic")
 SAMPLE = 1000
 """The most lines for the paper's tables: the SVM and the word network grow with the square."""
 
@@ -61,38 +62,45 @@ def caveats(lines: WordLines, folds: int = 10) -> list[str]:
 
 def compare(
     lines: WordLines,
+    features: str = "all",
     *,
     folds: int = 10,
     window: int = 5,
     sample: int = SAMPLE,
     extra: Extra | None = None,
     progress: Progress = silent,
-) -> Iterator[Table]:
-    """The default classifier on all lines; then Tables 1 and 2, on at most `sample` of them."""
+) -> Table:
+    """The default classifier on "all" features, or the paper's on at most `sample` lines.
+
+    No description looks at a label, so each is computed once for all folds.
+    """
+    if features != "all":
+        lines = lines.sample(sample)
     if reason := obstacle(lines):
         raise WsiError(reason)
-
-    def table(features: str, some: WordLines, points: Points, lows: dict[str, LowLevel]) -> Table:
-        stage = f"Testing {features.lower()} features"
-        trials = cross_validate(points, some.labels, some.texts, lows, folds, stage, progress)
-        return Table(features, some, trials)
-
-    described = describe(lines.lexicon, lines.mentions, extra)
-    default = {DEFAULT: default_level(described, lines.labels)}
-    yield table("All", lines, described.places.astype(np.float64), default)
-
-    # Neither description looks at a label, so each is computed once for all folds.
-    some = lines.sample(sample)
     makers = LOW_LEVEL | {"Fuzzy SVM": lambda rows: FuzzySVM(cv=3)}
-    measurements = TopologicalFeatures(lines.lexicon).fit_transform(some.mentions)
-    scaled = StandardScaler().fit_transform(np.log1p(measurements))
-    lows = {name: _level(make, scaled, some.labels) for name, make in makers.items()}
-    yield table("Topological", some, scaled, lows)
-
-    counts = SemanticFeatures(lines.lexicon, window).fit_transform(some.mentions)
-    makers["Naive Bayes"] = lambda rows: make_pipeline(VarianceThreshold(), MultinomialNB())
-    lows = {name: _level(make, counts, some.labels) for name, make in makers.items()}
-    yield table("Semantic", some, counts, lows)
+    if features == "all":
+        described = describe(lines.lexicon, lines.mentions, extra)
+        points = described.places
+    elif features == "topological":
+        measurements = TopologicalFeatures(lines.lexicon).fit_transform(lines.mentions)
+        points = StandardScaler().fit_transform(np.log1p(measurements))
+    elif features == "semantic":
+        points = SemanticFeatures(lines.lexicon, window).fit_transform(lines.mentions)
+        # By Euclid, the shortest lines would be everyone's neighbours.
+        makers["kNN"] = lambda rows: nearest_neighbours(rows).set_params(metric="cosine")
+        # Smoothing would hand the words that no training line has to the smallest class.
+        makers["Naive Bayes"] = lambda rows: make_pipeline(VarianceThreshold(), MultinomialNB())
+    else:
+        raise WsiError(f"There are no features {features!r}. Choose from: {', '.join(FEATURES)}.")
+    classifiers = (
+        {DEFAULT: default_level(described, lines.labels)}
+        if features == "all"
+        else {name: _level(make, points, lines.labels) for name, make in makers.items()}
+    )
+    stage = f"Testing {lines.word} on {features} features"
+    trials = cross_validate(points, lines.labels, lines.texts, classifiers, folds, stage, progress)
+    return Table(features, lines, trials)
 
 
 def default_level(described: Description, labels: np.ndarray) -> LowLevel:
@@ -104,6 +112,7 @@ def default_level(described: Description, labels: np.ndarray) -> LowLevel:
 
 def _level(make: Callable[[int], Any], points: Points, labels: np.ndarray) -> LowLevel:
     def classify(train: np.ndarray, test: np.ndarray) -> np.ndarray:
+        train = np.random.default_rng(0).permutation(train)  # or ties favour the first sense listed
         known = points[train]
         if abs(known - known[np.zeros_like(train)]).max() == 0:  # nothing to learn but the shares
             sizes = np.unique(labels[train], return_counts=True)[1]

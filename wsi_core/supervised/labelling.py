@@ -3,12 +3,15 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from wsi_core.hybrid import Network, best_compliance
 from wsi_core.hybrid.folds import stratified_folds
 from wsi_core.progress import Progress, silent, tracked
+from wsi_core.reading.columns import find_column, plain_name
+from wsi_core.reading.contexts import ContextTable
 from wsi_core.reading.documents import Context
 from wsi_core.supervised.classifier import Weights
 from wsi_core.supervised.comparison import DEFAULT, SAMPLE, default_level
@@ -19,6 +22,7 @@ from wsi_core.text.encoding import locate
 from wsi_core.text.indexed import Mentions
 
 _BATCH = 10_000
+_COLUMNS = {"predict_sense_id": "sense", "predict_confidence": "confidence", "predict_note": "note"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,10 +73,10 @@ def label_lines(
 
 
 def choose_compliance(lines: WordLines, extra: Extra | None = None) -> float:
-    """The best λ in five folds of a sample of the lines; 0 unless another does better."""
+    """The best λ in five folds of a sample of the lines; 0 unless another does clearly better."""
     some = lines.sample(SAMPLE)
     described = describe(some.lexicon, some.mentions, extra)
-    points, low = described.places.astype(np.float64), default_level(described, some.labels)
+    points, low = described.places, default_level(described, some.labels)
     hits = [
         sweep(points, some.labels, {DEFAULT: low}, train, test)[DEFAULT] == some.labels[test]
         for train, test in stratified_folds(some.labels, 5, groups=some.texts)
@@ -85,15 +89,28 @@ def _classify(
 ) -> list[Prediction]:
     described = describe(lines.lexicon, lines.mentions, extra)
     weights = Weights.fit(described, lines.labels)
-    network = compliance and Network.build(described.places.astype(np.float64), lines.labels)
+    network = compliance and Network.build(described.places, lines.labels)
     predictions: list[Prediction] = []
     for start in range(0, len(mentions), _BATCH):
         new = describe(lines.lexicon, mentions[start : start + _BATCH], extra)
         blended = weights.probabilities(new)
         winners = blended.argmax(axis=1)
         if isinstance(network, Network):
-            terms = network.memberships(new.places.astype(np.float64), blended)
+            terms = network.memberships(new.places, blended)
             blended, winners = terms.blend(compliance), terms.winners(compliance)
         confidences = blended.max(axis=1).round(3).tolist()
         predictions += map(Prediction, (lines.senses[sense] for sense in winners), confidences)
     return predictions
+
+
+def with_predictions(
+    table: ContextTable, predictions: Sequence[Prediction]
+) -> dict[str, list[Any]]:
+    """The table's own columns, and those of `wsi tag` filled in."""
+    columns: dict[str, list[Any]] = {
+        name: [row[place] for row in table.rows] for place, name in enumerate(table.columns)
+    }
+    for name, field in _COLUMNS.items():
+        name = find_column(table.columns, [plain_name(name)]) or name
+        columns[name] = [getattr(prediction, field) for prediction in predictions]
+    return columns

@@ -100,6 +100,11 @@ class LabelledLines:
             )
         return cls(lexicon, words, skipped)
 
+    @property
+    def only_word(self) -> str | None:
+        """The target of new lines that name none."""
+        return next(iter(self.words)) if len(self.words) == 1 else None
+
     def find(self, word: str) -> WordLines | None:
         """The lines of a word typed in any case or inflection."""
         lemma = vocabulary_of(self.lexicon).language.term(word.strip())

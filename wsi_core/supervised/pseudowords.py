@@ -7,37 +7,35 @@ import numpy as np
 
 from wsi_core.errors import WsiError
 from wsi_core.model import Model
+from wsi_core.reading.contexts import ContextTable
 from wsi_core.reading.documents import Context
+from wsi_core.senses.contexts import context_vectors
 from wsi_core.senses.headword import find_mentions
 
 LINES = 100  # of each word
-_CANDIDATES = 60
+_CANDIDATES = 200
 _FEWEST = 2
 
 
 def suggest_pair(model: Model) -> tuple[str, str]:
-    """Two words that are common in many passages, and far apart in meaning."""
-    vocabulary, corpus = model.vocabulary, model.corpus
-    counts = np.diff(corpus.posting_offsets)
-    common = np.argsort(-counts, kind="stable")[: 5 * _CANDIDATES]
+    """Of the common words that are in many passages and are no names, two in unlike contexts."""
+    counts = np.diff(model.corpus.posting_offsets)
+    common = np.argsort(-counts, kind="stable")[:_CANDIDATES]
     common = common[counts[common] >= _FEWEST]
     if len(common) < 2:
         raise WsiError("This corpus is too small for a worked example. Build from more text.")
-    spread = []
-    for term in common:
-        mentions = corpus.mentions(term)
-        spread.append(len(np.unique(mentions[mentions.spread(LINES)].passages)))
-    # The very commonest words are vague; the middle of this list has a subject.
-    chosen = common[np.argsort(spread, kind="stable")[::-1]][len(common) // 3 :][:_CANDIDATES]
-    vectors = model.space.vectors
-    pair = min(combinations(chosen, 2), key=lambda pair: vectors[pair[0]] @ vectors[pair[1]])
-    first, second = vocabulary.names(pair)
+    samples = [own[own.spread(LINES)] for own in map(model.corpus.mentions, common)]
+    breadth = [len(np.unique(own.passages)) * (1 - own.capitals.mean()) for own in samples]
+    broad = np.argsort(breadth, kind="stable")[(len(common) - 2) // 2 :]
+    centres = {i: context_vectors(model.space, samples[i]).mean(axis=0) for i in broad}
+    pair = max(combinations(broad, 2), key=lambda p: np.linalg.norm(centres[p[0]] - centres[p[1]]))
+    first, second = model.vocabulary.names(common[list(pair)])
     return first, second
 
 
 def merge_words(
     model: Model, first: str, second: str, lines: int = LINES, *, held_out: bool = False
-) -> list[Context]:
+) -> ContextTable:
     """Sentences with either word replaced by `first_second`, labelled with the word they had.
 
     With `held_out`, the sentences that are kept back from those, to be labelled as new lines.
@@ -65,4 +63,5 @@ def merge_words(
             left, right = (either.sub(merged, side) for side in (line.left, line.right))
             span = len(left), len(left) + len(merged)
             contexts.append(Context(merged, left + merged + right, span, str(headword)))
-    return contexts
+    rows = [[c.word, c.label or "", c.text] for c in contexts]
+    return ContextTable(("word", "label", "context"), rows, contexts)

@@ -1,0 +1,181 @@
+"""Learn senses from labelled lines: compare classifiers on them, or label new lines."""
+
+import argparse
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from wsi_core.cli.options import add_encoder, add_json, add_model, positive, word_list
+from wsi_core.cli.output import print_json, print_table, progress_bars, say
+from wsi_core.errors import WsiError
+
+if TYPE_CHECKING:
+    from wsi_core.supervised.comparison import Table
+    from wsi_core.supervised.features import Extra
+    from wsi_core.supervised.lines import LabelledLines
+
+_MISTAKES = 10
+_KEY = """
+Hybrid: with λ chosen by nested cross-validation; the λ shown is the median of the folds.
+p: the chance of doing as well when each line is right at the majority sense's rate.
+Optimistic: with the λ that is best on the test folds themselves, which overstates the gain."""
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("labelled", metavar="LABELLED", help="a table of context, word and label, or Senseval XML")
+    add("--predict", metavar="FILE", help="label these lines, instead of comparing classifiers")
+    add("--out", metavar="FILE", type=Path, help="a .csv, .tsv, .xlsx, .jsonl or .parquet file")
+    add_model(parser)
+    add_encoder(parser)
+    add("--word", help="the target, if the table has no column of words")
+    add("--words", type=word_list, metavar="A,B", help="compare on these words only")
+    add("--folds", type=positive, default=10, metavar="N", help="(default: 10)")
+    add("--window", type=positive, default=5, metavar="N", help="lemmas in Table 2 (default: 5)")
+    add(
+        "--sample",
+        type=positive,
+        default=1000,
+        metavar="N",
+        help="most lines in Tables 1 and 2 (default: 1000)",
+    )
+    add("--compliance", type=float, metavar="λ", help="for --predict (default: cross-validated)")
+    add_json(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    _check(args)
+    from wsi_core.model import load
+    from wsi_core.reading.contexts import read_contexts
+    from wsi_core.supervised.lines import LabelledLines
+
+    model = load(args.model)
+    extra = model.method(encoder=args.encoder).describe if args.encoder else None
+    labelled = LabelledLines.of(model, read_contexts(args.labelled, word=args.word).contexts)
+    for note in labelled.notes():
+        say(note)
+    if args.encoder:
+        with progress_bars() as progress:
+            for lines in filter(None, map(labelled.find, args.words or labelled.words)):
+                model.contextual(args.encoder).read(lines.mentions, progress, lines.word)
+    (_predict if args.predict else _compare)(args, labelled, extra)
+
+
+def _check(args: argparse.Namespace) -> None:
+    if bool(args.predict) != bool(args.out):
+        raise WsiError(
+            "--predict and --out go together: the lines to label, and the file to write."
+        )
+    if args.folds < 3:
+        raise WsiError(f"--folds is {args.folds}. Choosing λ inside the folds takes 3 or more.")
+    if args.compliance is not None and not (args.predict and 0 <= args.compliance <= 1):
+        raise WsiError("--compliance takes a number from 0 to 1, and goes with --predict.")
+    if args.out:
+        from wsi_core.tagging.rows import output_kind
+
+        output_kind(args.out)
+        inputs = (Path(name).expanduser().resolve() for name in (args.labelled, args.predict))
+        if args.out.expanduser().resolve() in inputs:
+            raise WsiError(f"{args.out} is an input, and would be lost. Give --out another name.")
+
+
+def _predict(args: argparse.Namespace, labelled: "LabelledLines", extra: "Extra | None") -> None:
+    import pyarrow as pa
+
+    from wsi_core.reading.contexts import read_contexts
+    from wsi_core.reading.sources import Source
+    from wsi_core.supervised.labelling import label_lines, with_predictions
+    from wsi_core.tagging.tables import write_tagged_table
+
+    source = Source.of_file(args.predict)
+    new = read_contexts(source, word=args.word or labelled.only_word)
+    with progress_bars() as progress:
+        labelling = label_lines(
+            labelled, new.contexts, compliance=args.compliance, extra=extra, progress=progress
+        )
+    write_tagged_table(args.out, pa.table(with_predictions(new, labelling.predictions)), [source])
+    say(f"Wrote {len(new.rows):,} rows to {args.out}.")
+    if marked := sum(bool(prediction.note) for prediction in labelling.predictions):
+        say(f"Rows that could not be classified: {marked:,}; predict_note says why.")
+    rows = [
+        {
+            "word": word,
+            "lines": len(lines),
+            "senses": len(lines.senses),
+            "lambda": labelling.compliances[word],
+        }
+        for word, lines in labelled.words.items()
+        if word in labelling.compliances
+    ]
+    if args.json:
+        print_json(rows)
+    elif rows:
+        print_table(["Word", "Labelled lines", "Senses", "λ"], (list(row.values()) for row in rows))
+
+
+def _compare(args: argparse.Namespace, labelled: "LabelledLines", extra: "Extra | None") -> None:
+    from wsi_core.figures import classifier as figures
+    from wsi_core.supervised.comparison import FEATURES, caveats, compare, obstacle
+
+    results = []
+    for word in args.words or labelled.words:
+        if (lines := labelled.find(word)) is None:
+            known = ", ".join(list(labelled.words)[:20])
+            raise WsiError(f"No labelled line is of {word}. The table has: {known}.")
+        if (reason := obstacle(lines)) and len(labelled.words) > 1:
+            say(reason)
+            continue
+        with progress_bars() as progress:
+            options = {name: getattr(args, name) for name in ("folds", "window", "sample")}
+            tables = [
+                compare(lines, f, **options, extra=extra, progress=progress) for f in FEATURES
+            ]
+        for caveat in caveats(lines, args.folds):
+            say(caveat)
+        if not args.json:
+            _print(tables)
+        (trial,) = tables[0].trials.values()
+        results.append(
+            {
+                "word": lines.word,
+                "senses": lines.senses,
+                "scores": [row for table in tables for row in figures.score_rows(table)],
+                "curves": {table.features: figures.curve_rows(table) for table in tables},
+                "confusion": trial.confusion.tolist(),
+                "misclassified": figures.mistake_rows(lines, trial),
+            }
+        )
+    if not results:
+        raise WsiError("No word has lines of two senses to compare on. Label more lines.")
+    if args.json:
+        print_json(results)
+    else:
+        print(_KEY.lstrip())
+
+
+def _print(tables: "list[Table]") -> None:
+    from wsi_core.figures import classifier as figures
+
+    lines, (trial,) = tables[0].lines, tables[0].trials.values()
+    curves = [
+        {"Features": table.features, "Classifier": name}
+        | {f"{step / 10:g}": f"{share:.1%}" for step, share in enumerate(own.curve[::2])}
+        for table in tables
+        for name, own in table.trials.items()
+    ]
+    mistakes = figures.mistake_rows(lines, trial, reach=40)
+    shown = f"{min(_MISTAKES, len(mistakes))} of {len(mistakes):,}; --json has all"
+    sections = {
+        **{
+            f"{figures.table_title(t)} ({figures.baseline(t)})": figures.readable_scores(t)
+            for t in tables
+        },
+        "Accuracy against λ": curves,
+        "The default classifier's confusion matrix": figures.confusion_rows(lines, trial),
+        f"Its misclassified lines ({shown})": mistakes[:_MISTAKES],
+    }
+    print(f"{lines.word}\n")
+    for title, rows in sections.items():
+        if rows:
+            print(title, flush=True)
+            print_table(list(rows[0]), (list(row.values()) for row in rows))
+            print()
