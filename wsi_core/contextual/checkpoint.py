@@ -31,8 +31,8 @@ _COMMON_NAMES = {
     r"intermediate\.dense|ffn\.lin1": "widen",
     r"output\.dense|ffn\.lin2": "narrow",
     r"output\.LayerNorm|output_layer_norm": "narrow_norm",
-    r"cls\.predictions\.transform\.dense|vocab_transform|lm_head\.dense": "gap_filler",
-    r"cls\.predictions\.transform\.LayerNorm|vocab_layer_norm|lm_head\.layer_norm": "gap_filler_norm",
+    r"(cls\.predictions\.transform|lm_head)\.dense|vocab_transform": "gap_filler",
+    r"cls\.predictions\.transform\.LayerNorm|(vocab_|lm_head\.)layer_norm": "gap_filler_norm",
 }
 _REMEDY = f"Use one of {', '.join(SHORT_NAMES)}, or another BERT-like model"
 

@@ -11,14 +11,15 @@ import numpy as np
 
 from wsi_core.contextual import SHORT_NAMES, encoder_name, require_extra
 from wsi_core.contextual.checkpoint import download, require_files
-from wsi_core.contextual.network import FILLER, REACH, VIEWS, Network, convert
+from wsi_core.contextual.network import REACH, VIEWS, Network, convert
+from wsi_core.contextual.substitutes import has_substitutes, substitutes
 from wsi_core.errors import WsiError
 from wsi_core.home import cache_folder
 from wsi_core.progress import Progress, silent
 from wsi_core.storage import flush_to_disk, load_array, new_folder
 from wsi_core.text.indexed import Line, Mentions
 
-FORMAT = 2
+FORMAT = 3
 _LINE_BYTES = 300  # a side, which is more than the network reads
 _CACHED_LINES = 50_000  # about 250 MB with the default model
 
@@ -29,7 +30,9 @@ def load_encoder(name: str, progress: Progress = silent) -> "Encoder":
     origin = _origin(name)
     folder = _folder(origin)
     if not folder.is_dir():
-        stage = f"{'Preparing' if isinstance(origin, Path) else 'Downloading and preparing'} {origin}"
+        stage = (
+            f"{'Preparing' if isinstance(origin, Path) else 'Downloading and preparing'} {origin}"
+        )
         progress(stage, 0.0)
         _prepare(str(origin), origin if isinstance(origin, Path) else download(origin), folder)
         progress(stage, 1.0)
@@ -80,7 +83,7 @@ class Encoder:
         self.folder = folder
         with self._damage_explained():
             self.width: int = load_array(folder, "positions").shape[1]
-            self.fills_gaps = (folder / FILLER).is_dir()
+            self.fills_gaps = has_substitutes(folder)
 
     @cached_property
     def network(self) -> Network:
@@ -117,6 +120,14 @@ class Encoder:
                     progress(stage, done / len(unread))
         flat = np.frombuffer(b"".join(known[key] for key in keys), np.float16)
         return flat.astype(np.float32).reshape(len(lines), len(VIEWS), self.width)
+
+    def substitutes(self, mentions: Mentions, groups: np.ndarray) -> list[list[str]]:
+        """For each row of `groups` (groups, mentions), the words that could stand there instead."""
+        if not self.fills_gaps:
+            return [[] for _ in groups]
+        gaps = self.vectors(mentions)[:, VIEWS.index("gap")]
+        with self._damage_explained():
+            return substitutes(self.folder, gaps, groups)
 
     @contextmanager
     def _cache(self) -> Iterator[sqlite3.Connection]:

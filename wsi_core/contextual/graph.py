@@ -28,7 +28,10 @@ def transformer_graph(checkpoint: Checkpoint) -> bytes:
 
 def summing_graph(width: int) -> bytes:
     """One dense layer with the largest weights, each of whose outputs sums its `states`."""
-    weights = {"sum.weight": np.ones((width, width), np.float32), "sum.bias": np.zeros(1, np.float32)}
+    weights = {
+        "sum.weight": np.ones((width, width), np.float32),
+        "sum.bias": np.zeros(1, np.float32),
+    }
     graph = _Graph(Checkpoint(weights, layers=0, heads=0, epsilon=0, first_position=0))
     return graph.serialised(["states"], graph.dense("states", "sum"))
 

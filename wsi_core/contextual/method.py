@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 
-from wsi_core.contextual.clustering import cluster, stability
+from wsi_core.contextual.clustering import Hierarchy, cluster, stability
 from wsi_core.contextual.encoder import Encoder, load_encoder
 from wsi_core.contextual.network import REACH
 from wsi_core.dive.space import Space, unit
@@ -76,11 +77,11 @@ class Contextual:
         sample = mentions[mentions.spread(SAMPLE)]
         self.read(sample, progress, str(headword))
         descriptions = self.describe(sample)
-        tree = self._tree(sample, descriptions)
+        tree = self._tree(headword, sample, descriptions)
         induction = Induction.sort(headword, self, tree, sample, descriptions).counted()
         return replace(induction, sampled_from=len(mentions))
 
-    def _tree(self, sample: Mentions, descriptions: np.ndarray) -> SenseTree:
+    def _tree(self, headword: Headword, sample: Mentions, descriptions: np.ndarray) -> SenseTree:
         cosines = descriptions @ descriptions.T
         hierarchy = cluster(cosines)
         nodes = hierarchy.mentions_under
@@ -97,14 +98,32 @@ class Contextual:
             similarity=unit(centroids) @ unit(centroids).T,
             merges=hierarchy.merges,
             heights=hierarchy.heights,
-            words=typical_words(
-                self.space, sample, hierarchy.leaves, memberships(hierarchy.merges)
-            ),
+            words=self._words(headword, sample, hierarchy),
             stability=stability(cosines, nodes),
             suggested_k=1 + splits,
             prior=0.0,
             sharpness=_SHARPNESS,
         )
+
+    def _words(self, headword: Headword, sample: Mentions, hierarchy: Hierarchy) -> np.ndarray:
+        """For each node, words that could replace the headword, mixed with those seen near it."""
+        vocabulary = self.space.vocabulary
+        words = typical_words(self.space, sample, hierarchy.leaves, memberships(hierarchy.merges))
+        guesses = self.encoder.substitutes(sample, hierarchy.mentions_under)
+        own_forms = {*headword.terms, *map(vocabulary.find, sample.forms[0])}
+        terms = {
+            guess: term
+            for guess in set(chain(*guesses))
+            if (term := vocabulary.find(guess) or 0) >= vocabulary.first_word
+            and term not in own_forms
+            and not guess.lower().startswith(headword.text.lower())
+        }
+        for row, guessed in zip(words, guesses, strict=True):
+            others = list(dict.fromkeys(terms[guess] for guess in guessed if guess in terms))
+            near = row[row > 0].tolist()
+            mixed = list(dict.fromkeys([*others[:2], *near[:3], *others[2:5], *near[3:]]))
+            row[: len(mixed)] = mixed[: len(row)]
+        return words
 
     def sense_vectors(self, induction: Induction, members: np.ndarray) -> np.ndarray:
         contexts = members[:, induction.leaves] @ context_vectors(self.space, induction.mentions)

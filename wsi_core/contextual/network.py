@@ -12,12 +12,12 @@ from typing import Any
 import numpy as np
 
 from wsi_core.contextual.checkpoint import TOKENIZER, Checkpoint, read_checkpoint
+from wsi_core.contextual.substitutes import save_substitutes
 from wsi_core.storage import load_array, save_arrays
 from wsi_core.text.indexed import Line
 
 VIEWS = ("word", "gap", "line")
 REACH = 20  # word pieces a side
-FILLER = "gap_filler"
 _WORD_PIECES = 12
 _POSITIONS = 2 * REACH + _WORD_PIECES + 2
 _BATCH_PIECES = 400  # larger batches fall out of the processor's cache
@@ -39,7 +39,7 @@ def convert(source: Path, name: str, out: Path) -> None:
         distance_bias=_distance_bias(checkpoint),
     )
     if checkpoint.fills_gaps:
-        save_arrays(out / FILLER, **{name: weights[name] for name in weights if FILLER in name})
+        save_substitutes(checkpoint, _whole_words(_tokenizer(source)), out)
     (out / "graph.onnx").write_bytes(transformer_graph(checkpoint))
     (out / "trial.onnx").write_bytes(summing_graph(_TRIAL_WIDTH))
     shutil.copyfile(source / TOKENIZER, out / TOKENIZER)
@@ -53,6 +53,26 @@ def _distance_bias(checkpoint: Checkpoint) -> np.ndarray:
     # A direction has a bucket for each distance under 8, then two for each doubling.
     buckets = np.where(distance < 8, distance, 8 + 2 * np.log2(distance.clip(8) / 8))
     return np.moveaxis(table[buckets.astype(int).clip(max=15) + 16 * (ahead > 0)], -1, 0)
+
+
+def _tokenizer(folder: Path) -> Any:
+    from tokenizers import Tokenizer
+
+    tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
+    tokenizer.padding = tokenizer.truncation = None
+    return tokenizer.compile()
+
+
+def _whole_words(tokenizer: Any) -> dict[int, str]:
+    """The pieces that can stand alone after a space."""
+    written = {
+        piece: tokenizer.decode([piece]).strip() for piece in range(tokenizer.get_vocab_size())
+    }
+    return {
+        piece: word
+        for piece, word in written.items()
+        if word.isalpha() and tokenizer.encode(f" {word}", add_special_tokens=False).ids == [piece]
+    }
 
 
 def _session(graph: Path, is_wary: bool) -> Any:
@@ -82,11 +102,9 @@ class Pieces:
 
 class Network:
     def __init__(self, folder: Path) -> None:
-        from tokenizers import Tokenizer
-
         self._session = _session(folder / "graph.onnx", is_wary=_sums_overflow(folder))
-        self._tokenizer = Tokenizer.from_file(str(folder / TOKENIZER)).compile()
-        self._start, self._end = self._tokenizer.encode("", padding=None).ids
+        self._tokenizer = _tokenizer(folder)
+        self._start, self._end = self._tokenizer.encode("").ids
         masks = map(self._tokenizer.token_to_id, ("[MASK]", "<mask>"))
         self._mask = next(mask for mask in masks if mask is not None)
         self._pieces, self._positions, self._distance_bias = (
@@ -102,12 +120,9 @@ class Network:
         return Pieces(ids, slice(1 + len(left), 1 + len(left) + len(word)))
 
     def _ids(self, text: str) -> list[int]:
+        """A "[SEP]" in the user's text is only text."""
         return self._tokenizer.encode(
-            text,
-            add_special_tokens=False,
-            encode_special_tokens=True,  # a "[SEP]" in the user's text is only text
-            padding=None,
-            truncation=None,
+            text, add_special_tokens=False, encode_special_tokens=True
         ).ids
 
     def read(self, lines: Sequence[Line]) -> Iterator[tuple[list[int], np.ndarray]]:
