@@ -1,0 +1,43 @@
+"""Label each mention in your texts, or each row of a table of contexts, with its sense."""
+
+import argparse
+
+from wsi_core.cli.options import add_cut, add_encoder, add_model, add_workers, word_list
+from wsi_core.cli.output import progress_bars, say
+
+_NAMED = 20
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("inputs", nargs="+", metavar="INPUT", help="files, folders, globs, archives or URLs")
+    add("--out", required=True, metavar="FILE", help="a .csv, .tsv, .xlsx, .jsonl or .parquet file")
+    add_model(parser)
+    add("--words", type=word_list, metavar="A,B", help="(default: every word that the model knows)")
+    add_cut(parser)
+    add_encoder(parser)
+    add(
+        "--context",
+        action=argparse.BooleanOptionalAction,
+        help="add each mention's sentence (default: with --words)",
+    )
+    add("--text-column", metavar="NAME", help="read this column of a table as running text")
+    add_workers(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    from wsi_core.model import load
+    from wsi_core.tagging.files import tag_files
+
+    options = {name: value for name, value in vars(args).items() if name not in ("run", "model")}
+    with progress_bars() as progress:
+        report = tag_files(load(args.model), **options, progress=progress)
+    for reason in report.skipped[:_NAMED]:
+        say(f"Skipped: {reason}")
+    if len(report.skipped) > _NAMED:
+        say(f"Skipped {len(report.skipped) - _NAMED:,} more files.")
+    say(f"Wrote {report.rows:,} rows to {args.out}.")
+    if report.abstentions:
+        say(f"{report.abstentions:,} of them have no sense; predict_note says why.")
+    if not report.rows:
+        say("The text has no mention of the words to tag. Check its language, and --words.")

@@ -1,0 +1,1 @@
+"""Labelling the mentions in new text with senses."""

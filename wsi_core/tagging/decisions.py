@@ -1,0 +1,146 @@
+"""What was decided about some mentions, as arrays, and as the tags that people read."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from wsi_core.dive.space import Space, unit
+from wsi_core.senses.contexts import weighted_windows
+from wsi_core.senses.cut import Cut
+from wsi_core.storage import offsets_of
+from wsi_core.text.indexed import IndexedText, Mentions
+
+CUES = 3
+UNDECIDED = "the context decides nothing"
+MENTIONS_AT_ONCE = 2000  # so that their descriptions stay in the processor's cache
+_PAIRS_AT_ONCE = 128
+
+Answer = tuple[str, str | None, str | None]  # word, sense id, label; an abstention has the word
+
+
+@dataclass(frozen=True, slots=True)
+class Tag:
+    """One mention's sense. An abstention has no `sense_id`, and a `note` that says why."""
+
+    word: str
+    start: int | None = None  # in characters
+    end: int | None = None
+    sense_id: str | None = None
+    label: str | None = None
+    confidence: float = 0.0
+    cues: tuple[str, ...] = ()  # the context words that decided it; none if there was no choice
+    note: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Decisions:
+    """Mention `i` runs from token `firsts[i]` to `lasts[i]`, and got `answers[choices[i]]`."""
+
+    text: IndexedText
+    answers: Sequence[Answer]
+    firsts: np.ndarray
+    lasts: np.ndarray
+    choices: np.ndarray
+    confidences: np.ndarray
+    cues: np.ndarray  # (mentions, CUES) terms, padded with 0
+
+    @classmethod
+    def by(cls, cut: Cut, mentions: Mentions) -> "Decisions":
+        """What a cut makes of its word's mentions."""
+        senses = np.zeros(len(mentions), np.int64)
+        confidences = np.zeros(len(mentions), np.float32)
+        cues = np.zeros((len(mentions), CUES), np.int32)
+        for part in slices(len(mentions)):
+            senses[part], confidences[part] = cut.classify(mentions[part])
+            if cut.k > 1:
+                directions = cue_directions(np.stack([sense.vector for sense in cut]))
+                space = cut.induction.method.space
+                cues[part] = deciding_terms(space, mentions[part], directions, senses[part])
+        answers = [(cut.word, None, None), *((cut.word, s.id, s.label) for s in cut)]
+        firsts, lasts = mentions.positions, mentions.positions + mentions.width - 1
+        return cls(mentions.text, answers, firsts, lasts, senses + 1, confidences, cues)
+
+    @classmethod
+    def in_text_order(cls, text: IndexedText, parts: Sequence["Decisions"]) -> "Decisions":
+        none = np.zeros(0, np.int64)
+        empty = cls(text, (), none, none, none, np.zeros(0), np.zeros((0, CUES), np.int32))
+        shifts = offsets_of(len(part.answers) for part in parts).tolist()
+        parts = [replace(p, choices=p.choices + at) for p, at in zip(parts, shifts, strict=False)]
+        names = ("firsts", "lasts", "choices", "confidences", "cues")
+        columns = [np.concatenate([getattr(p, name) for p in (empty, *parts)]) for name in names]
+        order = np.argsort(columns[0], kind="stable")
+        answers = [answer for part in parts for answer in part.answers]
+        return cls(text, answers, *(column[order] for column in columns))
+
+    @cached_property
+    def texts(self) -> np.ndarray:
+        """Which text each mention is in."""
+        return self.text.text_of(self.firsts)
+
+    @cached_property
+    def byte_spans(self) -> tuple[np.ndarray, np.ndarray]:
+        starts = self.text.starts[self.firsts].astype(np.int64)
+        return starts, self.text.starts[self.lasts].astype(np.int64) + self.text.lengths[self.lasts]
+
+    @property
+    def spans(self) -> tuple[np.ndarray, np.ndarray]:
+        """Where each mention starts and ends, in characters from the start of its own text."""
+        count = self.text.characters_before
+        origins = count(self.text.origins(self.text.text_starts))[self.texts]
+        return count(self.byte_spans[0]) - origins, count(self.byte_spans[1]) - origins
+
+    @property
+    def rounded_confidences(self) -> np.ndarray:
+        return self.confidences.astype(np.float64).round(3)
+
+    def tags(self, terms: Sequence[str]) -> list[Tag]:
+        columns = (*self.spans, self.choices, self.rounded_confidences, self.cues)
+        tags = []
+        for start, end, choice, confidence, cues in zip(
+            *(c.tolist() for c in columns), strict=True
+        ):
+            word, sense_id, label = self.answers[choice]
+            named = tuple(terms[term] for term in cues if term)
+            note = "" if sense_id else UNDECIDED
+            tags.append(Tag(word, start, end, sense_id, label, confidence, named, note))
+        return tags
+
+
+def slices(length: int, size: int = MENTIONS_AT_ONCE) -> list[slice]:
+    return [slice(start, start + size) for start in range(0, length, size)]
+
+
+def paired_products(
+    left: np.ndarray, rows: np.ndarray, right: np.ndarray, columns: np.ndarray
+) -> np.ndarray:
+    """`(left @ right.T)[rows, columns]`, without the rest of the product."""
+    products = np.empty(len(rows), np.float32)
+    for part in slices(len(rows), _PAIRS_AT_ONCE):
+        np.vecdot(left.take(rows[part], 0), right.take(columns[part], 0), out=products[part])
+    return products
+
+
+def cue_directions(sense_vectors: np.ndarray) -> np.ndarray:
+    """What sets each of a word's senses apart from the others, among the word vectors."""
+    directions = unit(sense_vectors.astype(np.float32))
+    return directions - directions.mean(axis=0)
+
+
+def deciding_terms(
+    space: Space, mentions: Mentions, directions: np.ndarray, senses: np.ndarray
+) -> np.ndarray:
+    """(mentions, CUES) terms, padded with 0, that pull most along each mention's direction."""
+    terms, pulls = weighted_windows(space, mentions)
+    pulls[senses < 0] = 0
+    places = np.flatnonzero(pulls)
+    own = senses[places // pulls.shape[1]]
+    pulls.flat[places] *= paired_products(space.vectors, terms.take(places), directions, own)
+    cues = np.zeros((len(mentions), CUES), np.int32)
+    rows = np.arange(len(mentions))
+    for cue in cues.T:
+        best = pulls.argmax(axis=1)
+        cue[:] = terms[rows, best] * (pulls[rows, best] > 0)
+        pulls *= terms != cue[:, None]
+    return cues

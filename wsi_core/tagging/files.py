@@ -1,0 +1,179 @@
+"""Tagging files: a table of contexts comes back filled in, and running text as a row a mention."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache, partial
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from wsi_core.errors import UnreadableFile, WsiError
+from wsi_core.progress import Progress, silent
+from wsi_core.reading.contexts import is_context_table
+from wsi_core.reading.formats import read_source
+from wsi_core.reading.sources import Source, find_sources
+from wsi_core.tagging.decisions import Decisions
+from wsi_core.tagging.lexicon import Lexicon
+from wsi_core.tagging.rows import Chunk, Piece, mention_rows, output_kind, write_chunks
+from wsi_core.tagging.tables import tag_tables, write_tagged_table
+from wsi_core.tagging.tagger import Tagger
+from wsi_core.workers import Workers, start_workers
+
+if TYPE_CHECKING:
+    from wsi_core.model import Model
+
+_BATCH_CHARACTERS = 2_000_000
+_PIECE_OVERHEAD = 50  # in characters, so that a batch of tiny texts stays small too
+_ANNOTATED_WEIGHT = 6
+_BYTES_WORTH_ALL_TREES = 500_000
+_BATCHES_A_WAVE = 32
+
+
+@dataclass
+class Report:
+    """What a run did. `skipped` holds the reason for each file that could not be read."""
+
+    rows: int = 0
+    abstentions: int = 0
+    skipped: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class _Job:
+    """All that a worker on another machine needs to know."""
+
+    model: Path
+    model_id: str
+    words: tuple[str, ...] | None
+    k: int | None
+    encoder: str | None
+    kept: frozenset[str]
+
+
+def tag_files(
+    model: "Model",
+    inputs: Iterable[str | Path],
+    out: str | Path,
+    *,
+    words: Sequence[str] | None = None,
+    k: int | None = None,
+    encoder: str | None = None,
+    context: bool | None = None,
+    text_column: str | None = None,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    progress: Progress = silent,
+) -> Report:
+    """Tag files into the table `out`, which appears whole or not at all.
+
+    `context` adds each mention's sentence to running text's rows; by default, if `words` is given.
+    """
+    out = Path(out).expanduser()
+    kind, tagger = output_kind(out), Tagger(model, words, k, encoder=encoder)
+    sources = find_sources(inputs, progress=progress)
+    if out.resolve() in {Path(source.path) for source in sources}:
+        raise WsiError(f"{out} is among the inputs, and would be lost. Give --out another place.")
+    tables = [] if text_column else [source for source in sources if is_context_table(source)]
+    if tables and len(tables) < len(sources):
+        other = next(source for source in sources if source not in tables)
+        raise WsiError(
+            f"{tables[0].name} is a table of contexts and {other.name} is not, so their rows "
+            "would differ. Tag them in two runs."
+        )
+    if tables:
+        table, tags = tag_tables(tagger, tables, progress)
+        write_tagged_table(out, table, tables)
+        return Report(len(tags), sum(tag.sense_id is None for tag in tags))
+
+    if encoder:
+        tagger.refine_words(progress)
+        workers = 1  # the language model takes every core itself
+    with_context = words is not None if context is None else context
+    job = _Job(model.path, model.id, words and tuple(words), k, encoder, tagger.kept)
+    report, size = Report(), sum(source.size for source in sources)
+    with start_workers(workers, scheduler, model.data) as pool:
+        if words is None and size > _BYTES_WORTH_ALL_TREES and tagger.reads_stored_trees:
+            model.grow_trees(workers=workers, scheduler=scheduler, progress=progress)
+            Lexicon.whole(model, pool, progress)
+        batches = _batches(sources, text_column, report, progress)
+        finish = partial(_finish, tagger, kind, with_context)
+        chunks = pool.threads(finish, _started(pool, job, batches))
+        write_chunks(out, _counted(chunks, report), with_context)
+    progress("Tagging", 1)
+    return report
+
+
+def _batches(
+    sources: Sequence[Source], text_column: str | None, report: Report, progress: Progress
+) -> Iterator[list[Piece]]:
+    """Documents in batches. An unreadable file is skipped, unless its rows are already out."""
+    batch, size, documents = list[Piece](), 0, 0
+    total, done = sum(source.size for source in sources) or 1, 0
+    for source in sources:
+        before, is_sent, offset, read = (len(batch), documents), False, 0, 0
+        try:
+            for document in read_source(source, text_column=text_column):
+                if not document.continues:
+                    documents, offset = documents + 1, 0
+                batch.append(Piece(document, source.name, documents, offset))
+                offset, read = offset + len(document.text), read + len(document.text)
+                weight = _ANNOTATED_WEIGHT if document.annotation else 1
+                size += weight * len(document.text) + _PIECE_OVERHEAD
+                if size >= _BATCH_CHARACTERS:
+                    progress("Tagging", (done + min(read, source.size)) / total)
+                    yield batch
+                    batch, size, is_sent = [], 0, True
+        except UnreadableFile as error:
+            if is_sent:
+                raise
+            batch, documents = batch[: before[0]], before[1]
+            report.skipped.append(str(error))
+        done += source.size
+    if not documents:
+        raise WsiError("\n".join(report.skipped[:5]))
+    if batch:
+        yield batch
+
+
+def _started(
+    pool: Workers, job: _Job, batches: Iterator[list[Piece]]
+) -> Iterator[tuple[list[Piece], Decisions | None]]:
+    """Each batch, with what the cluster decided about it, if there is one."""
+    if pool.cluster is None:
+        yield from ((pieces, None) for pieces in batches)
+    while wave := list(islice(batches, _BATCHES_A_WAVE)):
+        yield from zip(wave, pool.shards(partial(_decide_remotely, job), wave), strict=True)
+
+
+def _finish(
+    tagger: Tagger, kind: str, with_context: bool, batch: tuple[list[Piece], Decisions | None]
+) -> Chunk:
+    pieces, decisions = batch
+    decisions = tagger.add_kept(decisions or _decide(tagger, pieces))
+    return mention_rows(decisions, pieces, tagger.model.vocabulary.terms, kind, with_context)
+
+
+def _decide(tagger: Tagger, pieces: Sequence[Piece]) -> Decisions:
+    documents = [piece.document for piece in pieces]
+    return tagger.decide_unkept([d.text for d in documents], [d.annotation for d in documents])
+
+
+def _decide_remotely(job: _Job, pieces: Sequence[Piece]) -> Decisions:
+    return _decide(_remote_tagger(job), pieces)
+
+
+@lru_cache(1)
+def _remote_tagger(job: _Job) -> Tagger:
+    from wsi_core.model import load
+
+    model = load(job.model)
+    if model.id != job.model_id:
+        raise WsiError(f"{job.model} was rebuilt while it was in use. Tag the files again.")
+    return Tagger(model, job.words, job.k, encoder=job.encoder, kept=job.kept)
+
+
+def _counted(chunks: Iterable[Chunk], report: Report) -> Iterator[Chunk]:
+    for chunk in chunks:
+        report.rows += chunk.rows
+        report.abstentions += chunk.abstentions
+        yield chunk

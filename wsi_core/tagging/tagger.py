@@ -1,0 +1,226 @@
+"""Finding the mentions in running text or in contexts, and asking the right cut about each."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property, lru_cache
+from threading import Lock
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from wsi_core.errors import UnknownWord, WsiError
+from wsi_core.progress import Progress, silent, tracked
+from wsi_core.reading.documents import Annotation, Context
+from wsi_core.senses.cut import Cut, cut_tree
+from wsi_core.senses.headword import Headword, scan_mentions
+from wsi_core.senses.refined import Refined
+from wsi_core.tagging.decisions import Decisions, Tag
+from wsi_core.tagging.lexicon import Lexicon, bare_induction, is_stored
+from wsi_core.text.encoding import index_texts, locate
+from wsi_core.text.indexed import IndexedText, Mentions
+from wsi_core.text.vocabulary import Vocabulary
+
+if TYPE_CHECKING:
+    from wsi_core.model import Model
+
+_REMEMBERED_CUTS = 2048
+_REMEMBERED_FORMS = 500_000
+_WORDS_WORTH_STORING = 8000  # from here on, the lexicon of all words costs little more
+
+
+class _Remembering(Vocabulary):
+    """Looks up each written form's lemma once, however many batches have it."""
+
+    @cached_property
+    def encode(self) -> Callable[..., int]:  # type: ignore[override]
+        return lru_cache(_REMEMBERED_FORMS)(super().encode)
+
+
+class Tagger:
+    """Tags `words`, or else every content word that the model knows. Threads can share it.
+
+    A word has k senses, or as many as its tree allows; without k, its kept or suggested ones.
+    `kept` names the kept words, on a machine that lacks the inventory.
+    """
+
+    def __init__(
+        self,
+        model: "Model",
+        words: str | Iterable[str] | None = None,
+        k: int | None = None,
+        *,
+        method: str | None = None,
+        encoder: str | None = None,
+        kept: Iterable[str] | None = None,
+    ) -> None:
+        if k is not None and (not isinstance(k, int | np.integer) or k < 1):
+            raise WsiError(f"Cannot tag with {k} senses. Ask for 1 or more.")
+        self.model, self.k, self.encoder = model, k, encoder
+        self.method, self._method_name = model.method(method, encoder), method
+        self.headwords = None if words is None else _headwords(model, words)
+        self.kept = frozenset(model.inventory.words() if kept is None else kept)
+        self.senses = lru_cache(_REMEMBERED_CUTS)(self._senses)
+        self._vocabulary = _Remembering(
+            **{name: getattr(model.vocabulary, name) for name in Vocabulary.__dataclass_fields__}
+        )
+        self._whole: Lexicon | None = None
+        self._loading = Lock()
+
+    @property
+    def reads_stored_trees(self) -> bool:
+        """Whether `grow_trees` makes this tagger faster."""
+        return self.method.name == Refined.name and self.encoder is None
+
+    def refine_words(self, progress: Progress = silent) -> None:
+        """Have the language model read each word's lines in the corpus, before any new text."""
+        if self.headwords is None:
+            raise WsiError(
+                "A language model takes seconds for each word, too long to tag them all. "
+                "Name the words to tag, as in --words bank,run."
+            )
+        for headword in self.headwords:
+            self.model.induce(headword, encoder=self.encoder, progress=progress)
+
+    def tag(self, text: str) -> list[Tag]:
+        if self.encoder:
+            self.refine_words()
+        return self.decide([text]).tags(self.model.vocabulary.terms)
+
+    def decide(
+        self,
+        texts: Sequence[str],
+        annotations: Sequence[Annotation | None] | None = None,
+        progress: Progress = silent,
+    ) -> Decisions:
+        """Decide every mention in some running texts, in order."""
+        return self.add_kept(self.decide_unkept(texts, annotations, progress))
+
+    def decide_unkept(
+        self,
+        texts: Sequence[str],
+        annotations: Sequence[Annotation | None] | None = None,
+        progress: Progress = silent,
+    ) -> Decisions:
+        """The part of `decide` that needs the model alone, so that any machine can do it."""
+        if self.encoder and self.headwords is None:
+            raise WsiError("An encoder takes seconds for each word. Name the words to tag.")
+        text = index_texts(self._vocabulary, texts, annotations)
+        mentions = self._plain_mentions(text, kept=False)
+        if len(mentions) and self.k is None and self._has_stored_trees:
+            parts = [self._lexicon(mentions).decide(self.method, mentions)]
+        else:
+            parts = list(self._word_by_word(mentions, progress))
+        return Decisions.in_text_order(text, parts + self._phrases(text, kept=False))
+
+    def add_kept(self, decisions: Decisions) -> Decisions:
+        if not self.kept:
+            return decisions
+        text = decisions.text
+        words = self._word_by_word(self._plain_mentions(text, kept=True), silent)
+        return Decisions.in_text_order(text, [decisions, *words, *self._phrases(text, kept=True)])
+
+    def tag_contexts(self, contexts: Sequence[Context]) -> list[Tag]:
+        """A tag for each context, which depends on that context and the model alone."""
+        tags = [Tag(context.word, note="empty context") for context in contexts]
+        located, found = locate(self._vocabulary, contexts)
+        positions = np.full(len(contexts), -1)
+        positions[found] = located.positions
+        rows_of: dict[str, list[int]] = {}
+        for row, context in enumerate(contexts):
+            if context.text.strip():
+                rows_of.setdefault(context.word, []).append(row)
+        for word, rows in rows_of.items():
+            cut, note = self._cut_or_reason(word)
+            for row in rows:
+                tags[row] = Tag(word, note=note or "the word is not in the context")
+            if cut is not None:
+                headword, places = cut.induction.headword, positions[rows]
+                if not headword.is_plain and (places < 0).any():
+                    places = np.where(
+                        places < 0, _first_mentions(headword, located.text)[rows], places
+                    )
+                mentions = Mentions(located.text, places[places >= 0], len(headword.terms))
+                answers = Decisions.by(cut, mentions).tags(self._vocabulary.terms)
+                for row, tag in zip(np.array(rows)[places >= 0].tolist(), answers, strict=True):
+                    tags[row] = tag
+        return tags
+
+    def _cut_or_reason(self, word: str) -> tuple[Cut | None, str]:
+        try:
+            headword = self.model.headword(word)
+            if self.headwords and headword not in self.headwords:
+                return None, "word not asked for"
+            return self.senses(headword), ""
+        except UnknownWord:
+            return None, "unknown word"
+
+    def _senses(self, headword: Headword) -> Cut:
+        model, method, encoder = self.model, self._method_name, self.encoder
+        is_kept = str(headword) in self.kept
+        if self._has_stored_trees and headword.is_plain and not is_kept:
+            induction = bare_induction(model, headword.terms[0])
+        else:
+            induction = model.induce(headword, method=method, encoder=encoder)
+        k = self.k and min(self.k, induction.tree.max_k)
+        if is_kept:
+            return model.senses(headword, k, method=method, encoder=encoder)
+        return cut_tree(induction, k, examples=0)
+
+    @property
+    def _has_stored_trees(self) -> bool:
+        return self.reads_stored_trees and self.model.forest is not None
+
+    @cached_property
+    def _wanted(self) -> dict[bool, np.ndarray]:
+        """For each term, whether to tag all its mentions: among the kept words, and the others."""
+        vocabulary = self.model.vocabulary
+        wanted, kept = np.zeros((2, len(vocabulary)), bool)
+        plain = [headword.terms[0] for headword in self.headwords or () if headword.is_plain]
+        wanted[vocabulary.by_frequency if self.headwords is None else plain] = True
+        kept[[vocabulary.ids[word] for word in self.kept if word in vocabulary.ids]] = True
+        return {True: wanted & kept, False: wanted & ~kept}
+
+    def _plain_mentions(self, text: IndexedText, kept: bool) -> Mentions:
+        return Mentions(text, np.flatnonzero(self._wanted[kept][text.terms]))
+
+    def _phrases(self, text: IndexedText, kept: bool) -> list[Decisions]:
+        """Of the phrases and exact forms that were asked for."""
+        return [
+            Decisions.by(self.senses(headword), scan_mentions(headword, text))
+            for headword in self.headwords or ()
+            if not headword.is_plain and (str(headword) in self.kept) == kept
+        ]
+
+    def _word_by_word(self, mentions: Mentions, progress: Progress) -> Iterator[Decisions]:
+        terms = mentions.text.terms[mentions.positions]
+        order = np.argsort(terms, kind="stable")
+        words, starts = np.unique(terms[order], return_index=True)
+        groups = zip(words.tolist(), np.split(order, starts[1:]), strict=False)
+        for word, own in tracked(groups, len(words), "Finding senses", progress):
+            headword = Headword(self._vocabulary.terms[word], (word,))
+            yield Decisions.by(self.senses(headword), mentions[own])
+
+    def _lexicon(self, mentions: Mentions) -> Lexicon:
+        words = np.flatnonzero(np.bincount(mentions.text.terms[mentions.positions]))
+        with self._loading:
+            if self._whole is None and (is_stored(self.model) or len(words) > _WORDS_WORTH_STORING):
+                self._whole = Lexicon.whole(self.model)
+        return self._whole or Lexicon.of(self.model, words)
+
+
+def _headwords(model: "Model", words: str | Iterable[str]) -> list[Headword]:
+    words = [words] if isinstance(words, str) else words
+    headwords = list(dict.fromkeys(map(model.headword, words)))
+    if not headwords:
+        raise WsiError("The list of words is empty. Name some, or leave it out to tag them all.")
+    if tagged := next((word for word in headwords if word.pos), None):
+        raise WsiError(f"Tagging reads no parts of speech. Ask for {tagged.text}, not {tagged}.")
+    return headwords
+
+
+def _first_mentions(headword: Headword, text: IndexedText) -> np.ndarray:
+    """Where each text first has a phrase or an exact form, or -1."""
+    positions = scan_mentions(headword, text).positions
+    texts, firsts = np.unique(text.text_of(positions), return_index=True)
+    places = np.full(len(text.text_starts), -1)
+    places[texts] = positions[firsts]
+    return places
