@@ -10,6 +10,7 @@ SHORT_NAMES = {
     "fast": "distilbert/distilbert-base-uncased",
     "multilingual": "google-bert/bert-base-multilingual-cased",
 }
+DOWNLOAD_MEGABYTES = {"default": 440, "fast": 270, "multilingual": 710}
 _LIBRARIES = ("huggingface_hub", "onnx", "onnxruntime", "safetensors", "tokenizers")
 
 
@@ -25,6 +26,10 @@ def encoder_name(typed: str, language: str) -> str:
     return name
 
 
+def is_installed() -> bool:
+    return all(map(find_spec, _LIBRARIES))
+
+
 def require_extra() -> None:
-    if not all(map(find_spec, _LIBRARIES)):
+    if not is_installed():
         raise MissingExtra.naming("Refining with a language model", "contextual")

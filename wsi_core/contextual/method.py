@@ -23,10 +23,12 @@ from wsi_core.text.language import MARKS
 from wsi_core.text.vocabulary import RARE_ID
 
 SAMPLE = 300
-CUT_HEIGHT = 0.26
+CUT_HEIGHT = 0.28
+_MOST_SUGGESTED = 7
 _BACKGROUND = 200  # mentions of any words
 _VIEW_WEIGHTS = {True: (1, 1, 0.5), False: (1.5, 0, 0.5)}  # by whether the model fills gaps
 _TOPIC_WEIGHT = 0.5
+_PRIOR = 0.02
 _SHARPNESS = 20.0
 
 
@@ -100,8 +102,8 @@ class Contextual:
             heights=hierarchy.heights,
             words=self._words(headword, sample, hierarchy),
             stability=stability(cosines, nodes),
-            suggested_k=1 + splits,
-            prior=0.0,
+            suggested_k=min(1 + splits, _MOST_SUGGESTED),
+            prior=_PRIOR,
             sharpness=_SHARPNESS,
         )
 
