@@ -1,13 +1,12 @@
 """From raw files to a model."""
 
 import hashlib
-import shutil
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+import logging
+import os
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
+from functools import partial
 from pathlib import Path
-
-import filelock
 
 from wsi_core.dive.learning import borrow_space, learn_space
 from wsi_core.errors import WsiError
@@ -19,19 +18,21 @@ from wsi_core.reading.sources import Source, find_sources
 from wsi_core.storage import read_json, write_json
 from wsi_core.text.corpus import Corpus
 from wsi_core.text.indexing import index_corpus
-from wsi_core.text.language import Language
-from wsi_core.text.preview import detect_language, sample_documents
+from wsi_core.text.language import UNKNOWN, Language
+from wsi_core.text.preview import corpus_languages, language_notices, preview
 from wsi_core.text.vocabulary import Vocabulary
 from wsi_core.workers import Workers, start_workers
+from wsi_core.workshop import open_workshop
 
 MOST_TOPICS = 1000
+THIN_CORPUS = 200_000  # words
 
 
 @dataclass(frozen=True)
 class Settings:
     """All that decides a model, besides its texts."""
 
-    language: str
+    language: str | None  # until it is detected
     text_column: str | None
     topics: int | None
     seed: int
@@ -68,33 +69,41 @@ def build(
     own = None if vectors is None else Path(vectors).expanduser()
     _check_options(topics, seed, preset, own, base)
     lender = None if base is None else load(base)
-    with _workshop(out) as work, start_workers(workers, scheduler, work) as pool:
-        sources = find_sources([inputs] if isinstance(inputs, str | Path) else inputs)
-        spoken = _language(language, sources, text_column, lender)
-        settings = Settings(
-            spoken.code,
-            text_column,
-            topics,
-            seed,
-            preset,
-            own.name if own else None,
-            lender.name if lender else None,
-        )
-        plan = [
+    code = Language.named(language).code if language else None
+    _check_base(lender, code)
+    settings = Settings(
+        code,
+        text_column,
+        topics,
+        seed,
+        preset,
+        own.name if own else None,
+        lender.name if lender else None,
+    )
+    with open_workshop(out) as workshop, start_workers(workers, scheduler, workshop.folder) as pool:
+        given = [inputs] if isinstance(inputs, str | Path) else inputs
+        sources = find_sources(given, progress=progress)
+        _check_shared(sources, pool)
+        workshop.follow(
             FORMAT_VERSION,
             settings,
             lender and lender.id,
-            own and (own.resolve(), own.stat().st_mtime_ns),
-            [(s.name, s.stamp) for s in sources],
-        ]
-        data = work / "data"
-        stage = _stages(work, data, hashlib.sha256(repr(plan).encode()).hexdigest())
-        stage("corpus", lambda folder: _index(folder, sources, settings, lender, pool, progress))
-        stage("space", lambda folder: _learn(folder, settings, own, lender, pool, progress))
+            own and Source.of_file(own.resolve()),
+            [(source.name, source.stamp) for source in sources],
+        )
+        workshop.stage("corpus", lambda to: _index(to, sources, settings, lender, pool, progress))
+        workshop.stage("space", lambda to: _learn(to, settings, own, lender, pool, progress))
         progress("Saving", 0)
-        publish(data, {"id": _fingerprint(data), "settings": asdict(settings)}, out)
+        data = workshop.data
+        found = {"language": Vocabulary.load(data / "corpus").language.code}
+        manifest = {"id": _fingerprint(data, pool), "settings": asdict(settings) | found}
+        workshop.settle()
+        publish(data, manifest, out)
         progress("Saving", 1)
-    return load(out)
+    model = load(out)
+    for notice in model.report()["notices"]:
+        logging.getLogger(__name__).warning(notice)
+    return model
 
 
 def _check_options(
@@ -115,61 +124,29 @@ def _check_options(
         )
 
 
-def _language(
-    code: str | None, sources: Sequence[Source], text_column: str | None, lender: Model | None
-) -> Language:
-    if code:
-        language = Language.named(code)
-    else:
-        language = detect_language(sample_documents(sources, text_column))
-    if lender and language.code not in (lender.language, "und"):
+def _check_base(lender: Model | None, code: str | None) -> None:
+    if lender and code not in (None, UNKNOWN) and not lender.vocabulary.language.is_like(str(code)):
         raise WsiError(
-            f"The texts are in {language.code}, but the base model {lender.name} is in "
-            f"{lender.language}. Leave out --base, or set --language if the first is wrong."
+            f"The texts are in {Language(str(code)).name}, but the base model {lender.name} is in "
+            f"{lender.vocabulary.language.name}. Leave out --base, or set --language "
+            f"{lender.language} if they are the same."
         )
-    language.segment("")  # a missing extra shows now, and not in a worker
-    return language
 
 
-@contextmanager
-def _workshop(out: Path) -> Iterator[Path]:
-    """A folder beside `out`. It outlives only a build that was stopped from outside."""
-    work = out.with_name(f".{out.name}.building")
-    work.mkdir(parents=True, exist_ok=True)
-    lock = filelock.FileLock(work / "lock", timeout=0)
-    try:
-        lock.acquire()
-    except filelock.Timeout:
-        raise WsiError(f"Another build is writing {out}. Wait for it, or stop it.") from None
-    stopped = False
-    try:
-        yield work
-    except (KeyboardInterrupt, SystemExit):
-        stopped = True
-        raise
-    finally:
-        lock.release()
-        if not stopped:
-            shutil.rmtree(work, ignore_errors=True)
+def _check_shared(sources: Sequence[Source], workers: Workers) -> None:
+    """Else a worker would take each file that it cannot see for a bad one, and skip it."""
+    if workers.cluster is not None:
+        paths = list({source.path for source in sources if not source.problem})
+        for missing in workers.cluster.run(_first_missing, paths).values():
+            if missing:
+                raise WsiError(
+                    f"The cluster's workers cannot see {missing}. Keep the texts, and WSI_HOME "
+                    "for downloads and tar archives, where every machine has the same path."
+                )
 
 
-def _stages(work: Path, data: Path, plan: str) -> Callable[[str, Callable[[Path], None]], None]:
-    """A function that makes one subfolder of `data`, unless a build of this plan already has."""
-    journal = work / "journal.json"
-    done = read_json(journal).get(plan, []) if journal.exists() and data.exists() else []
-    if not done:
-        journal.unlink(missing_ok=True)
-        shutil.rmtree(data, ignore_errors=True)
-
-    def stage(name: str, make: Callable[[Path], None]) -> None:
-        if name not in done:
-            shutil.rmtree(data / name, ignore_errors=True)
-            (data / name).mkdir(parents=True)
-            make(data / name)
-            done.append(name)
-            write_json(journal, {plan: done})
-
-    return stage
+def _first_missing(paths: Iterable[str]) -> str | None:
+    return next((path for path in paths if not os.path.lexists(path)), None)
 
 
 def _index(
@@ -180,15 +157,30 @@ def _index(
     workers: Workers,
     progress: Progress,
 ) -> None:
-    index_corpus(
-        sources,
-        folder,
-        Language(settings.language),
-        workers,
-        text_column=settings.text_column,
-        base=lender.vocabulary if lender else None,
-        progress=progress,
-    )
+    def index_as(language: Language) -> tuple[Language, dict[str, float]]:
+        _check_base(lender, language.code)
+        base = lender.vocabulary if lender else None
+        language = base.language if base else language
+        column = settings.text_column
+        index_corpus(
+            sources, folder, language, workers, text_column=column, base=base, progress=progress
+        )
+        return language, corpus_languages(Corpus.load(folder))
+
+    guess = preview(sources, settings.text_column).language
+    language, shares = index_as(Language(settings.language) if settings.language else guess)
+    commonest = next(iter(shares), language.code)
+    if not settings.language and not language.is_like(commonest):  # the files' openings misled
+        language, shares = index_as(Language(commonest))
+    notices = language_notices(language, shares)
+    if not lender and (words := Corpus.load(folder).tokens) < THIN_CORPUS:
+        name = "english" if language.code == "en" else "MODEL"
+        notices.append(
+            f"{words:,} words are thin evidence for topics, so senses will be rough. Add text, "
+            f"or borrow the topics of a larger model in the same language (--base {name})."
+        )
+    report = read_json(folder / "report.json")
+    write_json(folder / "report.json", report | {"languages": shares, "notices": notices})
 
 
 def _learn(
@@ -218,10 +210,14 @@ def _learn(
     space.save(folder)
 
 
-def _fingerprint(data: Path) -> str:
-    """Differs whenever the senses, or the places of their mentions, may."""
-    digest = hashlib.sha256()
-    for name in ("space/vectors", "space/dive", "corpus/text_starts", "corpus/postings"):
-        with (data / f"{name}.npy").open("rb") as file:
-            digest.update(hashlib.file_digest(file, "sha256").digest())
-    return digest.hexdigest()[:16]
+def _fingerprint(data: Path, workers: Workers) -> str:
+    """Differs whenever the senses, or their lines, tags or metadata, may."""
+    corpus = ("data", "meta", "tags", "postings", "text_documents")
+    names = ["space/vectors", "space/dive", *(f"corpus/{name}" for name in corpus)]
+    digests = workers.threads(partial(_digest, data), names)
+    return hashlib.sha256(b"".join(digests)).hexdigest()[:16]
+
+
+def _digest(data: Path, name: str) -> bytes:
+    with (data / f"{name}.npy").open("rb") as file:
+        return hashlib.file_digest(file, "sha256").digest()

@@ -4,7 +4,9 @@ A rebuild adds a new subfolder and then replaces `model.json` in one step, so at
 folder holds the whole old model or the whole new one.
 """
 
+import re
 import shutil
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -39,22 +41,28 @@ def damaged(folder: Path, detail: object) -> WsiError:
 
 
 def read_manifest(folder: Path) -> dict[str, Any]:
+    """The manifest of a model that this release can read, and whose files are all there."""
     if not (folder / MANIFEST).is_file():
+        if _generations(folder):
+            raise damaged(folder, f"{MANIFEST} is missing")
         raise WsiError(
             f"There is no model in {folder}. Check the path, or make one: wsi build FILES --out DIR"
         )
     try:
         manifest = read_json(folder / MANIFEST)
-        kind, version = manifest["format"], int(manifest["format_version"])
-    except (ValueError, KeyError, TypeError):
+        if manifest.get("format") != FORMAT:
+            raise WsiError(f"{folder} holds another program's model. Check the path.")
+        if (version := int(manifest["format_version"])) > FORMAT_VERSION:
+            raise WsiError(
+                f"The model in {folder} has format version {version}, and this release reads up "
+                f"to {FORMAT_VERSION}. Upgrade Sense Explorer to open it."
+            )
+        data = data_folder_of(folder, manifest)
+        for name, size in manifest.get("sizes", {}).items():
+            if not (data / name).is_file() or (data / name).stat().st_size != size:
+                raise damaged(folder, f"{name} is missing or cut short")
+    except (ValueError, KeyError, TypeError, AttributeError):
         raise damaged(folder, f"{MANIFEST} cannot be read") from None
-    if kind != FORMAT:
-        raise WsiError(f"{folder} holds another program's model. Check the path.")
-    if version > FORMAT_VERSION:
-        raise WsiError(
-            f"The model in {folder} has format version {version}, and this release reads up to "
-            f"{FORMAT_VERSION}. Upgrade Sense Explorer to open it."
-        )
     return manifest
 
 
@@ -62,36 +70,56 @@ def data_folder_of(folder: Path, manifest: dict[str, Any]) -> Path:
     return folder / f"data-{int(manifest['generation'])}"
 
 
+def _generations(folder: Path) -> list[Path]:
+    """Our subfolders. A person's own `data-2020` is not one."""
+    return [
+        path
+        for path in folder.glob("data-*")
+        if re.fullmatch(r"data-[0-9]+", path.name)
+        and any((path / part / "vocabulary.json").is_file() for part in ("space", "corpus"))
+    ]
+
+
 def check_destination(folder: Path) -> None:
-    """Refuse a place that holds anything but one of our models."""
-    if not folder.exists() or (folder.is_dir() and not any(folder.iterdir())):
+    """Refuse a place that holds anything but one of our models, whole or damaged."""
+    if not folder.exists():
         return
-    manifest = folder / MANIFEST
-    if not (manifest.is_file() and f'"{FORMAT}"'.encode() in manifest.read_bytes()):
-        raise WsiError(
-            f"{folder} exists and is not a model, so it was left alone. "
-            "Choose a new or empty folder."
-        )
+    if folder.is_dir():
+        ours = _generations(folder)
+        ours += [folder / MANIFEST] if ours else []
+        litter = (".DS_Store", "Thumbs.db", "lost+found", f".{folder.name}.building")
+        others = [path for path in folder.iterdir() if path not in ours and path.name not in litter]
+        with suppress(OSError, ValueError, KeyError, TypeError):
+            if not others or read_json(folder / MANIFEST)["format"] == FORMAT:
+                return
+    raise WsiError(
+        f"{folder} exists and is not a model, so it was left alone. Choose a new or empty folder."
+    )
 
 
 def publish(data: Path, manifest: dict[str, Any], folder: Path) -> None:
     """Make the arrays in `data`, which is on the same disk, the model in `folder`."""
     check_destination(folder)
     flush_to_disk(data)
-    old = [path for path in folder.glob("data-*") if path.name[5:].isdecimal()]
+    old = _generations(folder)
     generation = 1 + max((int(path.name[5:]) for path in old), default=0)
+    while (folder / f"data-{generation}").exists():
+        generation += 1
+    files = sorted(path for path in data.rglob("*") if path.is_file())
+    sizes = {path.relative_to(data).as_posix(): path.stat().st_size for path in files}
     manifest = {"format": FORMAT, "format_version": FORMAT_VERSION} | manifest
-    manifest["generation"] = generation
-    is_new = not (folder / MANIFEST).exists()
-    target = data.with_name("whole") if is_new else folder
-    if is_new:
+    manifest |= {"generation": generation, "sizes": sizes}
+    target = folder if folder.exists() else data.with_name("whole")
+    if target != folder:
         shutil.rmtree(target, ignore_errors=True)
         target.mkdir()
-    data.rename(data_folder_of(target, manifest))
-    write_json(target / MANIFEST, manifest)
-    if is_new:
-        if folder.exists():
-            folder.rmdir()
+    data = data.rename(data_folder_of(target, manifest))
+    try:
+        write_json(target / MANIFEST, manifest)
+    except OSError:
+        shutil.rmtree(data, ignore_errors=True)
+        raise
+    if target != folder:
         target.rename(folder)
     for path in old:
         shutil.rmtree(path, ignore_errors=True)  # Windows keeps those that an open app still maps

@@ -5,23 +5,29 @@ Each task reads and writes its own files alone, so it can run on any machine, an
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import orjson
 import pyarrow as pa
 
-from wsi_core.errors import UnreadableFile
+from wsi_core.errors import UnreadableFile, WsiError
+from wsi_core.progress import Progress, silent, tracked
 from wsi_core.reading.documents import Document
-from wsi_core.reading.formats import read_source
+from wsi_core.reading.formats import TextColumnNeeded, read_source
 from wsi_core.reading.sources import Source
 from wsi_core.storage import load_array, new_folder, read_json, save_arrays
 from wsi_core.text.language import Language
 from wsi_core.text.tokens import Block, tokenize
+from wsi_core.workers import Workers
 
 BLOCK_CHARACTERS = 6_000_000
 _BLOCK_TEXTS = 100_000
 _ANNOTATED_WEIGHT = 6  # supplied tokens are Python objects, so fewer fit
+_BYTES_WORTH_PROCESSES = 20_000_000
+_NAMED_IN_ERROR = 5
+_STAGE = "Reading files"
 
 
 @dataclass(frozen=True)
@@ -31,6 +37,37 @@ class Reading:
     blocks: list[str]
     read: list[str]
     skipped: list[tuple[str, str]]
+
+
+def read_sources(
+    sources: Sequence[Source],
+    work: Path,
+    language: Language,
+    text_column: str | None,
+    workers: Workers,
+    progress: Progress,
+) -> Reading:
+    """Write every source that can be read as blocks in `work`."""
+    tasks = list(enumerate(batches(sources)))
+    read = partial(read_batch, work=work, language=language, text_column=text_column)
+    if len(tasks) == 1 and workers.cluster is None:
+        progress(_STAGE, 0)
+        readings = [read(tasks[0], progress=progress)]  # perhaps one huge file
+    else:
+        large = sum(source.size for source in sources) > _BYTES_WORTH_PROCESSES
+        results = workers.shards(read, tasks, processes=large)
+        readings = list(tracked(results, len(tasks), _STAGE, progress))
+    whole = Reading(
+        [name for reading in readings for name in reading.blocks],
+        [name for reading in readings for name in reading.read],
+        [pair for reading in readings for pair in reading.skipped],
+    )
+    if not whole.blocks:
+        reasons = [reason for _, reason in whole.skipped[:_NAMED_IN_ERROR]]
+        if len(reasons) != 1:
+            reasons.insert(0, "No text was found. Give files or folders that hold some.")
+        raise WsiError("\n".join(reasons))
+    return whole
 
 
 def batches(sources: Sequence[Source]) -> Iterator[list[Source]]:
@@ -47,7 +84,11 @@ def batches(sources: Sequence[Source]) -> Iterator[list[Source]]:
 
 
 def read_batch(
-    task: tuple[int, Sequence[Source]], work: Path, language: Language, text_column: str | None
+    task: tuple[int, Sequence[Source]],
+    work: Path,
+    language: Language,
+    text_column: str | None,
+    progress: Progress = silent,
 ) -> Reading:
     """Write the documents of some sources as blocks. A source counts whole or not at all."""
     number, sources = task
@@ -64,9 +105,13 @@ def read_batch(
         documents.clear()
         return [name]
 
-    waiting_size = 0
+    def report(_: str, share: float) -> None:
+        progress(_STAGE, (begun - (1 - share) * source.size) / max(total, 1))
+
+    total, begun, waiting_size = sum(source.size for source in sources), 0, 0
     for source in sources:
         own_blocks, own, size = list[str](), list[Document](), 0
+        begun += source.size
         try:
             for document in read_source(source, text_column=text_column):
                 own.append(document)
@@ -75,9 +120,10 @@ def read_batch(
                     blocks += write(waiting)
                     own_blocks += write(own)
                     size = 0
-        except UnreadableFile as error:
+        except (UnreadableFile, TextColumnNeeded) as error:
             skipped.append((source.name, str(error)))
             continue
+        report(source.name, 1)
         read.append(source.name)
         blocks += own_blocks
         waiting += own

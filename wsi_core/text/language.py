@@ -1,38 +1,35 @@
 """What a language adds to plain tokens: lemmas, function words and word boundaries."""
 
 import unicodedata
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache
+from typing import Any
 
-from wsi_core.errors import MissingExtra, WsiError
+from wsi_core.errors import WsiError
 from wsi_core.reading.documents import Annotation
+from wsi_core.text.function_words import content_words, listed_function_words
+from wsi_core.text.segmenters import SEGMENTERS, segmenter
 
 SEPARATOR = "\x1e"  # stands between documents
+UNKNOWN = "und"
 LONGEST_WORD = 100  # in characters; a longer token is kept in the text, but is no word
 
 # Terms for tokens that are not words. Every vocabulary starts with them, in this order.
 EDGE, RARE, NUMBER, PARAGRAPH, SIGN = "<edge>", "<rare>", "<number>", "<paragraph>", "<sign>"
 MARKS = (EDGE, RARE, NUMBER, PARAGRAPH, SIGN, *".,;:()-'\"$%/&")
 
-_SIGNS = {SEPARATOR: EDGE, "\n": PARAGRAPH} | {
-    sign: signs[0]
-    for signs in (".!?。！？।؟…", ",，、،", ";；", ":：", "([{（", ")]}）", "-‐‑–—", "'‘’")
-    + ('"“”„«»「」', "$£€¥", "%", "/", "&")
-    for sign in signs
-}
+_ALIKE = """.!?。！？।؟… ,，、، ;； :： ([{（ )]}） -‐‑–— '‘’ "“”„«»「」 $£€¥ % / &""".split()
+_SIGNS = {SEPARATOR: EDGE, "\n": PARAGRAPH} | {sign: row[0] for row in _ALIKE for sign in row}
 _INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u2060"))  # soft hyphen, word joiner
 _JOINERS = "\u200c\u200d'"  # part of a word's spelling in Persian, Indic scripts and "don't"
 
-# These lists hold function words alone. Those of stopwordsiso also hold words like "computer".
-_SNOWBALL_LISTS = {
-    **{"da": "DANISH", "de": "GERMAN", "en": "EN_PLUS", "es": "SPANISH", "fr": "FRENCH"},
-    **{"it": "ITALIAN", "nl": "DUTCH", "no": "NORWEGIAN", "pt": "PORTUGUESE", "ru": "RUSSIAN"},
-    **{"nb": "NORWEGIAN", "nn": "NORWEGIAN", "sv": "SWEDISH", "tr": "TURKISH"},
-}
-_LONGEST_FUNCTION_WORD = 4
 _SIMPLEMMA_CODES = {"no": "nb", "hr": "hbs", "sr": "hbs", "bs": "hbs"}
+# Varieties that share the standard language's written words, and that detection mixes up with it.
+_STANDARD = {"cmn": "zh", "wuu": "zh", "yue": "zh", "arb": "ar", "ary": "ar", "arz": "ar"}
+_STANDARD |= {"fil": "tl"}
+_SURE = 0.5  # a passage that is less likely than this to be in any one language has no vote
 
 
 def fold(written: str) -> str:
@@ -58,52 +55,93 @@ class Language:
     code: str
 
     @classmethod
-    def named(cls, code: str) -> "Language":
-        """Accept what people type, such as `ES` or `pt-BR`."""
-        plain = code.strip().lower().replace("_", "-").partition("-")[0]
-        if not (plain.isascii() and plain.isalpha() and 2 <= len(plain) <= 3):
-            raise WsiError(f"{code!r} is not a language code. Give one such as en, es or zh.")
-        return cls(plain)
+    def named(cls, typed: str) -> "Language":
+        """Accept what people type, such as `ES`, `pt-BR`, `spa` or `Spanish`."""
+        from iso639 import Lang, is_language
+
+        plain = typed.strip().lower().replace("_", "-").partition("-")[0]
+        for spelling in (plain, plain.title()):
+            if is_language(spelling):
+                code = Lang(spelling).pt1 or Lang(spelling).pt3 or plain
+                return cls(_STANDARD.get(code, code))
+        raise WsiError(f"{typed!r} is not a language code. Give one such as en, es or zh.")
 
     @classmethod
     def detect(cls, texts: Iterable[str]) -> "Language":
         """The language of most of the characters in `texts`."""
-        import py3langid
+        return cls(next(iter(language_shares((text, len(text)) for text in texts)), UNKNOWN))
 
-        votes: Counter[str] = Counter()
-        for text in texts:
-            votes[py3langid.classify(text)[0]] += len(text)
-        code = votes.most_common(1)[0][0] if votes else "und"
-        return cls({"wuu": "zh", "yue": "zh", "lzh": "zh"}.get(code, code))
+    @property
+    def name(self) -> str:
+        from iso639 import Lang, is_language
+
+        name = Lang(self.code).name if is_language(self.code) else self.code
+        return name.partition(" (")[0].removeprefix("Modern ")
 
     @property
     def has_lemmas(self) -> bool:
-        return _lemmatizer(self.code) is not None
+        return self.code == "ja" or _lemmatizer(self.code) is not None
+
+    @property
+    def has_dotless_i(self) -> bool:
+        """Whether the small letter of I is ı."""
+        return self.code in ("tr", "az")
+
+    def is_like(self, code: str) -> bool:
+        """Whether another code gets the same lemmas, as `no` and `nb` do."""
+        return _SIMPLEMMA_CODES.get(code, code) == _SIMPLEMMA_CODES.get(self.code, self.code)
 
     def term(self, written: str, lemma: str = "") -> str:
         """What a token counts as: its lemma (the supplied one, if any), or one of `MARKS`."""
         if written in _SIGNS:
             return _SIGNS[written]
-        form = fold(written)
+        form = self._fold(written)
         if not _is_word(form) or len(form) > LONGEST_WORD:
             return NUMBER if form[:1].isdigit() else RARE if len(written) > 1 else SIGN
-        if not lemma and (lemmatize := _lemmatizer(self.code)):
-            lemma = lemmatize(form)
-        lemma = fold(lemma)
+        lemma = self._fold(lemma) if lemma else self._look_up(form)
         return lemma if _is_word(lemma) else form
 
+    def _fold(self, written: str) -> str:
+        if self.has_dotless_i:
+            written = unicodedata.normalize("NFC", written).replace("I", "ı")
+        return fold(written)
+
+    def _look_up(self, form: str) -> str:
+        """The dictionary's lemma, unless it takes a homograph onto or off the stop list."""
+        lemmatize = _lemmatizer(self.code)
+        if lemmatize is None:
+            return form
+        lemma, stopped = self._fold(lemmatize(form)), _function_words(self.code)
+        if lemma in stopped:
+            return form if form in content_words(self.code) else lemma
+        return form if form in stopped else lemma
+
     def function_words(self) -> list[str]:
-        """The words that never count as context, as written and as lemmas."""
-        listed = {fold(word) for word in _stop_list(self.code)}
-        listed |= set("abcdefghijklmnopqrstuvwxyz")
-        # A long form of another word is left alone: the Spanish list has "sentido" of "sentir".
-        lemmas = {self.term(word) for word in listed if len(word) <= _LONGEST_FUNCTION_WORD}
-        lemmas = {lemma for lemma in lemmas if len(lemma) <= 3}
-        return sorted(word for word in listed | lemmas if _is_word(word))
+        """The terms that never count as context."""
+        return sorted(_function_words(self.code))
 
     def segment(self, text: str) -> Annotation | None:
         """The words of a script that leaves no spaces between them."""
-        return _segmenter(self.code)(text) if self.code in ("zh", "ja") else None
+        return segmenter(self.code)(text) if self.code in SEGMENTERS else None
+
+
+def language_shares(passages: Iterable[tuple[str, float]]) -> dict[str, float]:
+    """Each language's share of some weighted passages, largest first."""
+    sure, guessed = defaultdict[str, float](float), defaultdict[str, float](float)
+    for text, weight in passages:
+        code, chance = _identifier().classify(text)
+        if code != "zxx" and any(map(str.isalpha, text)):  # zxx is no language at all
+            (sure if chance >= _SURE else guessed)[_STANDARD.get(code, code)] += weight
+    votes = sure if 4 * sum(sure.values()) >= sum(guessed.values()) else guessed
+    total = sum(votes.values())
+    return {code: votes[code] / total for code in sorted(votes, key=lambda c: (-votes[c], c))}
+
+
+@cache
+def _identifier() -> Any:
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
 
 
 def language_codes() -> list[str]:
@@ -126,20 +164,6 @@ def _lemmatizer(code: str) -> Callable[[str], str] | None:
     return lambda form: lemmatizer.lemmatize(form, code)
 
 
-def _stop_list(code: str) -> Iterable[str]:
-    if code in _SNOWBALL_LISTS:
-        from bm25s import stopwords
-
-        return getattr(stopwords, f"STOPWORDS_{_SNOWBALL_LISTS[code]}")
-    import stopwordsiso
-
-    return (word for word in stopwordsiso.stopwords(code) if len(word) <= _LONGEST_FUNCTION_WORD)
-
-
 @cache
-def _segmenter(code: str) -> Callable[[str], Annotation]:
-    try:
-        from wsi_core.text import segmenters
-    except ImportError:
-        raise MissingExtra.naming("Splitting Chinese or Japanese into words", "cjk") from None
-    return segmenters.chinese if code == "zh" else segmenters.japanese
+def _function_words(code: str) -> frozenset[str]:
+    return frozenset(filter(_is_word, map(fold, listed_function_words(code))))

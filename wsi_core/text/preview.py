@@ -1,35 +1,163 @@
 """A quick look at some sources, before the work of reading them whole."""
 
-from collections.abc import Sequence
-from contextlib import suppress
-from itertools import islice
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
 
 from wsi_core.errors import UnreadableFile
 from wsi_core.reading.documents import Document
-from wsi_core.reading.formats import read_source
+from wsi_core.reading.formats import TextColumnNeeded, read_source
+from wsi_core.reading.kinds import kind_of
 from wsi_core.reading.sources import Source
-from wsi_core.text.language import Language
+from wsi_core.reading.streams import opened
+from wsi_core.reading.tables import open_table
+from wsi_core.text.corpus import Corpus
+from wsi_core.text.language import MARKS, SEPARATOR, UNKNOWN, Language, language_shares
+from wsi_core.text.segmenters import SEGMENTERS
+from wsi_core.text.tokens import SUPPLIED, Block, tokenize
 
 _SOURCES = 12
-_DOCUMENTS = 120
-_CHARACTERS = 600
+_CHARACTERS = 600_000  # read from one source, if the size of the rest can be told from them
+_MOST_CHARACTERS = 40_000_000
+_DOCUMENTS = 24
+_PASSAGES = 240
+_PASSAGE = 500  # characters, or bytes
+_CJK_WORD = 1.8  # characters
+_NOTABLE_SHARE = 0.1
+_UNSPACED = ("bo", "dz", "km", "lo", "my", "th")
+_TABLES = ("delimited", "json", "parquet", "spreadsheet")
 
 
-def sample_documents(sources: Sequence[Source], text_column: str | None = None) -> list[Document]:
-    """The first documents of a few readable sources from all over the list."""
-    step = max(1, len(sources) // _SOURCES)
-    spread = (source for start in range(step) for source in sources[start::step])
-    each = _DOCUMENTS // max(1, min(len(sources), _SOURCES))
-    samples: list[list[Document]] = []
-    for source in spread:
-        with suppress(UnreadableFile):
-            samples.append(list(islice(read_source(source, text_column=text_column), each)))
-        if len(samples) == _SOURCES:
+@dataclass(frozen=True)
+class Preview:
+    """What a sample of the sources says about them all."""
+
+    documents: Sequence[Document]
+    words: int  # an estimate
+    languages: Mapping[str, float]  # shares, largest first
+    skipped: Sequence[str]  # why some of the sampled sources cannot be read
+    tried: Sequence[Source]
+
+    @property
+    def language(self) -> Language:
+        return Language(next(iter(self.languages), UNKNOWN))
+
+
+@dataclass(frozen=True)
+class Token:
+    written: str
+    term: str
+    is_content: bool
+
+
+def preview(sources: Sequence[Source], text_column: str | None = None) -> Preview:
+    """Read the start of a few sources. Asks for the text column if most of the input needs one.
+
+    This is priority sampling: a large source is nearly sure to be drawn, and a small one that is
+    drawn stands for the others of its size.
+    """
+    sizes = np.array([max(source.size, 1) for source in sources])
+    priorities = sizes / (1 - np.random.default_rng(0).random(len(sources)))
+    openings: dict[int, tuple[list[Document], float]] = {}
+    failures: dict[int, UnreadableFile | TextColumnNeeded] = {}
+    threshold = 0.0
+    for place in np.argsort(-priorities).tolist():
+        if openings and (len(openings) == _SOURCES or len(failures) >= 10 * _SOURCES):
+            threshold = priorities[place]
             break
-    return [document for sample in samples for document in sample]
+        try:
+            openings[place] = _opening(sources[place], text_column)
+        except (UnreadableFile, TextColumnNeeded) as error:
+            failures[place] = error
+    weights = np.maximum(sizes, threshold)
+    unclear = [place for place in failures if isinstance(failures[place], TextColumnNeeded)]
+    if weights[unclear].sum() > weights[list(openings)].sum():
+        raise failures[unclear[0]]
+
+    shown, passages = list[Document](), list[tuple[str, float]]()
+    for place, (documents, characters) in sorted(openings.items()):
+        shown += documents[: _DOCUMENTS // len(openings)]
+        text = " ".join(document.text for document in documents)
+        starts = _spread(len(text), _PASSAGES // len(openings))
+        weight = characters * weights[place] / sizes[place] / len(starts)
+        passages += [(text[start : start + _PASSAGE], weight) for start in starts]
+    languages = language_shares(passages)
+    is_unspaced = next(iter(languages), "") in SEGMENTERS
+    words = sum(
+        weight * (1 / _CJK_WORD if is_unspaced else (text.count(" ") + 1) / len(text))
+        for text, weight in passages
+    )
+    tried = [sources[place] for place in (*openings, *failures)]
+    return Preview(shown, round(words), languages, list(map(str, failures.values())), tried)
 
 
-def detect_language(documents: Sequence[Document]) -> Language:
-    # From the middle, because a book often opens with a licence or a title page in English.
-    middles = (doc.text[max(0, len(doc.text) // 2 - _CHARACTERS // 2) :] for doc in documents)
-    return Language.detect(text[:_CHARACTERS] for text in middles if text.strip())
+def _opening(source: Source, text_column: str | None) -> tuple[list[Document], float]:
+    """A source's first documents, and about how many characters it has in all."""
+    documents, characters, share = list[Document](), 0, 0.0
+
+    def note(_: str, done: float) -> None:
+        nonlocal share
+        share = done
+
+    for document in read_source(source, text_column=text_column):
+        if characters < _CHARACTERS:
+            documents.append(document)
+        characters += len(document.text)
+        if characters > (_CHARACTERS if 0 < share < 0.5 else _MOST_CHARACTERS):
+            return documents, characters / (share or 1)
+    return documents, characters
+
+
+def _spread(length: int, count: int) -> list[int]:
+    """Where up to `count` passages start, evenly over a text."""
+    count = min(count, -(-length // _PASSAGE))
+    return np.linspace(0, max(0, length - _PASSAGE), count).astype(int).tolist()
+
+
+def table_columns(sources: Sequence[Source]) -> list[str]:
+    """The columns of the first of `sources` that is a table."""
+    for source in sources:
+        try:
+            with opened(source) as stream:
+                is_table = kind_of(stream) in _TABLES
+            if is_table:
+                with open_table(source, peek=True) as (columns, _):
+                    return list(columns)
+        except UnreadableFile:
+            continue
+    return []
+
+
+def first_tokens(document: Document, language: Language, count: int) -> list[Token]:
+    """How a build in this language will read the start of a document."""
+    text = document.text if document.annotation else document.text[: 20 * count]
+    tokens = tokenize(Block.of([text], [document.annotation or language.segment(text)]))
+    forms = (tokens.spellings[form].as_py() for form in tokens.forms[: 4 * count + 100])
+    ignored = {*MARKS, *language.function_words()}
+    pairs = (form.split(SUPPLIED, 1) for form in forms if form not in (SEPARATOR, "\n"))
+    terms = [(pair[0], language.term(*pair)) for pair in pairs][:count]
+    return [Token(written, term, term not in ignored) for written, term in terms]
+
+
+def corpus_languages(corpus: Corpus) -> dict[str, float]:
+    """Each language's share of a whole corpus, largest first."""
+    data = corpus.text.data
+    passages = (data[start : start + _PASSAGE] for start in _spread(len(data), _PASSAGES))
+    return language_shares((passage.tobytes().decode(errors="ignore"), 1) for passage in passages)
+
+
+def language_notices(language: Language, shares: Mapping[str, float]) -> list[str]:
+    """What a person should know about reading text with these `shares` as `language`."""
+    notices = [
+        f"About {share:.0%} of the text looks {Language(code).name}, but all of it is read as "
+        f"{language.name}. If that is wrong, set the language, or build a model for each."
+        for code, share in shares.items()
+        if share >= _NOTABLE_SHARE and not language.is_like(code)
+    ]
+    if language.code in _UNSPACED:
+        notices.append(
+            f"{language.name} is split into words only at spaces. "
+            "Unless your files have them between words, segment the text first."
+        )
+    return notices

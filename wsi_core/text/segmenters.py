@@ -1,33 +1,56 @@
 """Word boundaries for Chinese and Japanese, from the `cjk` extra."""
 
 import re
+from collections.abc import Callable
 from functools import cache
 
-import fugashi
-import rjieba
-
+from wsi_core.errors import MissingExtra
 from wsi_core.reading.documents import Annotation
 
-_PIECE = re.compile(r"[^\s。\0]{1,4000}")  # MeCab fails on very long input
+Segmenter = Callable[[str], Annotation]
+
+_PIECE = re.compile(r"[^\s。\0\ud800-\udfff]{1,4000}")  # MeCab fails on very long input
+_BASE_FORM = 6  # its place among IPAdic's features
 
 
-def chinese(text: str) -> Annotation:
-    spans = [(start, end) for _, start, end in rjieba.tokenize(text)]
-    return Annotation(spans, [""] * len(spans), [""] * len(spans))
+def _chinese() -> Segmenter:
+    import rjieba
+
+    def segment(text: str) -> Annotation:
+        spans = [(start, end) for _, start, end in rjieba.tokenize(text)]
+        return Annotation(spans, [""] * len(spans), [""] * len(spans))
+
+    return segment
+
+
+def _japanese() -> Segmenter:
+    import fugashi
+    import ipadic
+
+    # Text output, because a tagger's nodes are overwritten by the next call from any thread.
+    row = rf"%ps,%pe,%f[{_BASE_FORM}]\\n"
+    tagger = fugashi.GenericTagger(rf"{ipadic.MECAB_ARGS} -F{row} -U%ps,%pe,\\n -E\\n")
+
+    def segment(text: str) -> Annotation:
+        spans, lemmas = [], []
+        for piece in _PIECE.finditer(text):
+            data, end = piece.group().encode(), piece.start()
+            for word in tagger.parse(piece.group()).split():
+                first, last, lemma = word.split(",", 2)
+                start, end = end, end + len(data[int(first) : int(last)].decode())
+                spans.append((start, end))
+                lemmas.append(lemma)
+        return Annotation(spans, lemmas, [""] * len(spans))
+
+    return segment
+
+
+SEGMENTERS = {"zh": _chinese, "ja": _japanese}
 
 
 @cache
-def _tagger() -> fugashi.Tagger:
-    return fugashi.Tagger()
-
-
-def japanese(text: str) -> Annotation:
-    spans, lemmas = [], []
-    for piece in _PIECE.finditer(text):
-        end = piece.start()
-        for word in _tagger()(piece.group()):
-            start = end + len(word.white_space)
-            end = start + len(word.surface)
-            spans.append((start, end))
-            lemmas.append(word.feature.orthBase or "")
-    return Annotation(spans, lemmas, [""] * len(spans))
+def segmenter(code: str) -> Segmenter:
+    try:
+        return SEGMENTERS[code]()
+    except ImportError:
+        raise MissingExtra.naming("Splitting Chinese or Japanese into words", "cjk") from None
