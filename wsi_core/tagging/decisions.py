@@ -14,8 +14,8 @@ from wsi_core.text.indexed import IndexedText, Mentions
 
 CUES = 3
 UNDECIDED = "the context decides nothing"
-MENTIONS_AT_ONCE = 2000  # so that their descriptions stay in the processor's cache
-_PAIRS_AT_ONCE = 128
+MENTIONS_AT_ONCE = 4000  # which bounds memory
+_PAIRS_WORTH_COMPILING = 20_000
 
 Answer = tuple[str, str | None, str | None]  # word, sense id, label; an abstention has the word
 
@@ -91,6 +91,10 @@ class Decisions:
         origins = count(self.text.origins(self.text.text_starts))[self.texts]
         return count(self.byte_spans[0]) - origins, count(self.byte_spans[1]) - origins
 
+    @cached_property
+    def abstains(self) -> np.ndarray:
+        return np.array([answer[1] is None for answer in self.answers], bool)[self.choices]
+
     @property
     def rounded_confidences(self) -> np.ndarray:
         return self.confidences.astype(np.float64).round(3)
@@ -116,10 +120,11 @@ def paired_products(
     left: np.ndarray, rows: np.ndarray, right: np.ndarray, columns: np.ndarray
 ) -> np.ndarray:
     """`(left @ right.T)[rows, columns]`, without the rest of the product."""
-    products = np.empty(len(rows), np.float32)
-    for part in slices(len(rows), _PAIRS_AT_ONCE):
-        np.vecdot(left.take(rows[part], 0), right.take(columns[part], 0), out=products[part])
-    return products
+    if len(rows) < _PAIRS_WORTH_COMPILING:
+        return np.vecdot(left[rows], right[columns])
+    from wsi_core.tagging import kernel
+
+    return kernel.paired_products(left, rows.astype(np.int64), right, columns)
 
 
 def cue_directions(sense_vectors: np.ndarray) -> np.ndarray:

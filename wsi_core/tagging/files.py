@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING
 from wsi_core.errors import UnreadableFile, WsiError
 from wsi_core.progress import Progress, silent
 from wsi_core.reading.contexts import is_context_table
-from wsi_core.reading.formats import read_source
 from wsi_core.reading.sources import Source, find_sources
 from wsi_core.tagging.decisions import Decisions
 from wsi_core.tagging.lexicon import Lexicon
-from wsi_core.tagging.rows import Chunk, Piece, mention_rows, output_kind, write_chunks
+from wsi_core.tagging.pieces import Piece, read_pieces
+from wsi_core.tagging.rows import Chunk, mention_rows, output_kind, write_chunks
 from wsi_core.tagging.tables import tag_tables, write_tagged_table
 from wsi_core.tagging.tagger import Tagger
 from wsi_core.workers import Workers, start_workers
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from wsi_core.model import Model
 
 _BATCH_CHARACTERS = 2_000_000
-_PIECE_OVERHEAD = 50  # in characters, so that a batch of tiny texts stays small too
+_OVERHEAD = 50  # characters a piece, so that a batch of tiny texts stays small too
 _ANNOTATED_WEIGHT = 6
 _BYTES_WORTH_ALL_TREES = 500_000
 _BATCHES_A_WAVE = 32
@@ -110,15 +110,13 @@ def _batches(
     batch, size, documents = list[Piece](), 0, 0
     total, done = sum(source.size for source in sources) or 1, 0
     for source in sources:
-        before, is_sent, offset, read = (len(batch), documents), False, 0, 0
+        before, is_sent, read = (len(batch), documents), False, 0
         try:
-            for document in read_source(source, text_column=text_column):
-                if not document.continues:
-                    documents, offset = documents + 1, 0
-                batch.append(Piece(document, source.name, documents, offset))
-                offset, read = offset + len(document.text), read + len(document.text)
-                weight = _ANNOTATED_WEIGHT if document.annotation else 1
-                size += weight * len(document.text) + _PIECE_OVERHEAD
+            for piece in read_pieces(source, text_column, documents):
+                batch.append(piece)
+                length, documents = len(piece.document.text), piece.number
+                read += length
+                size += length * (_ANNOTATED_WEIGHT if piece.document.annotation else 1) + _OVERHEAD
                 if size >= _BATCH_CHARACTERS:
                     progress("Tagging", (done + min(read, source.size)) / total)
                     yield batch

@@ -118,7 +118,7 @@ class Lexicon:
 
     def _odds(self, descriptions: np.ndarray, rows: np.ndarray) -> np.ndarray:
         own = np.arange(len(rows)).repeat(rows.shape[1])
-        products = paired_products(descriptions, own, self.directions, rows.ravel())
+        products = paired_products(self.directions, rows.ravel(), descriptions, own)
         return products.reshape(rows.shape) + self.priors[rows]
 
     def _answers(

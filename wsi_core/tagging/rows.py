@@ -13,8 +13,8 @@ import pyarrow.compute as pc
 from wsi_core.errors import WsiError
 from wsi_core.exports.files import new_file
 from wsi_core.exports.tables import guarded, write_rows
-from wsi_core.reading.documents import Document
 from wsi_core.tagging.decisions import UNDECIDED, Decisions
+from wsi_core.tagging.pieces import Piece
 from wsi_core.text.indexed import Line, Mentions
 
 PREDICTIONS = tuple(f"predict_{n}" for n in ("sense_id", "label", "confidence", "cues", "note"))
@@ -25,16 +25,6 @@ _KINDS = {"csv": "csv", "tsv": "tsv", "txt": "tsv", "": "tsv"} | {
     kind: kind for kind in ("xlsx", "jsonl", "parquet")
 }
 _SEPARATORS = {"csv": ",", "tsv": "\t"}
-
-
-@dataclass(frozen=True, slots=True)
-class Piece:
-    """A document, or the part of one that starts `offset` characters in."""
-
-    document: Document
-    file: str
-    number: int
-    offset: int
 
 
 @dataclass(frozen=True)
@@ -62,9 +52,8 @@ def mention_rows(
     with_context: bool,
 ) -> Chunk:
     table = mention_table(decisions, pieces, terms, with_context)
-    abstains = np.array([sense_id is None for _, sense_id, _ in decisions.answers], bool)
     data = _lines(table, _SEPARATORS[kind]) if kind in _SEPARATORS else _plain(table)
-    return Chunk(data, len(table), int(abstains[decisions.choices].sum()))
+    return Chunk(data, len(table), int(decisions.abstains.sum()))
 
 
 def mention_table(
@@ -73,20 +62,20 @@ def mention_table(
     """A row a mention. Text is held in dictionaries, so each distinct cell is handled once."""
 
     def repeated(values: Iterable[str | None], indexes: np.ndarray) -> pa.Array:
-        return pa.DictionaryArray.from_arrays(indexes, _strings(v or "" for v in values))
+        return pa.DictionaryArray.from_arrays(indexes, _strings(values))
 
     texts, answers, choices = decisions.texts, decisions.answers, decisions.choices
-    offsets = np.array([piece.offset for piece in pieces])[texts]
+    words, ids, labels = (_strings(answer[part] for answer in answers) for part in range(3))
     columns = [
         repeated((piece.file for piece in pieces), texts),
         np.array([piece.number for piece in pieces])[texts],
         repeated((piece.document.meta.get("title") for piece in pieces), texts),
-        *(place + offsets for place in decisions.spans),
+        *_places(decisions, pieces),
         _forms(decisions),
-        *(repeated((answer[part] for answer in answers), choices) for part in range(3)),
+        *(pa.DictionaryArray.from_arrays(choices, cells) for cells in (words, ids, labels)),
         decisions.rounded_confidences,
         _cues(decisions.cues, terms),
-        repeated(("" if sense_id else UNDECIDED for _, sense_id, _ in answers), choices),
+        repeated(["", UNDECIDED], decisions.abstains.astype(np.int8)),
     ]
     if with_context:
         lines = _sentences(decisions)
@@ -99,8 +88,19 @@ def _names(with_context: bool) -> list[str]:
     return [*_MENTION, *PREDICTIONS, *(_CONTEXT if with_context else ())]
 
 
-def _strings(values: Iterable[str]) -> pa.Array:
-    return pa.array(list(values), pa.large_string())
+def _strings(values: Iterable[str | None]) -> pa.Array:
+    return pa.array(list(values), pa.large_string()).fill_null("")
+
+
+def _places(decisions: Decisions, pieces: Sequence[Piece]) -> tuple[np.ndarray, np.ndarray]:
+    starts, ends = decisions.spans
+    places = np.stack([starts, ends - 1])
+    bounds = np.searchsorted(decisions.texts, np.arange(len(pieces) + 1)).tolist()
+    for piece, first, end in zip(pieces, bounds, bounds[1:], strict=False):
+        if piece.original:
+            places[:, first:end] = piece.original_places(places[:, first:end])
+    places += np.array([piece.offset for piece in pieces])[decisions.texts]
+    return places[0], places[1] + 1
 
 
 def _forms(decisions: Decisions) -> pa.Array:
@@ -140,8 +140,9 @@ def _lines(table: pa.Table, separator: str) -> pa.Buffer:
         if not pa.types.is_dictionary(column.type):
             return column.cast(pa.large_string())
         cells = column.dictionary
-        if not pc.all(pc.utf8_is_alnum(pc.utf8_slice_codeunits(cells, 0, 1))).as_py():
-            cells = _strings(map(guarded, cells.to_pylist()))
+        is_odd = pc.invert(pc.utf8_is_alnum(pc.utf8_slice_codeunits(cells, 0, 1)))
+        safe = _strings(map(guarded, cells.filter(is_odd).to_pylist()))
+        cells = pc.replace_with_mask(cells, is_odd, safe)
         quote = pa.scalar('"', pa.large_string())
         quoted = _joined([quote, pc.replace_substring(cells, '"', '""'), quote], "")
         is_risky = pc.match_substring_regex(cells, f'[{separator}"\r\n]')

@@ -1,0 +1,63 @@
+"""Documents as they are tagged: in pieces of bounded size that know their place in the file."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from wsi_core.reading import limits
+from wsi_core.reading.documents import Document
+from wsi_core.reading.formats import read_source
+from wsi_core.reading.kinds import kind_of
+from wsi_core.reading.plain import pieces
+from wsi_core.reading.sources import Source
+from wsi_core.reading.streams import opened
+
+_IS_VISIBLE = np.array([not chr(point).isspace() for point in range(0x3002)])
+
+
+@dataclass(frozen=True, slots=True)
+class Piece:
+    """A document, or the part of one that starts `offset` characters in."""
+
+    document: Document
+    file: str
+    number: int  # of the document
+    offset: int = 0
+    original: str | None = None  # as the file has it, if reading changed its spaces and lines
+
+    def original_places(self, places: np.ndarray) -> np.ndarray:
+        """Where these visible characters of the document's text are in `original`."""
+        ranks = np.searchsorted(_visible(self.document.text), places)
+        return _visible(self.original or self.document.text).take(ranks, mode="clip")
+
+
+def read_pieces(source: Source, text_column: str | None, before: int) -> Iterator[Piece]:
+    """A source's documents, numbered on from `before`."""
+    number, offset, originals = before, 0, _plain_pieces(source)
+    for document in read_source(source, text_column=text_column):
+        if not document.continues or number == before:
+            number, offset = number + 1, 0
+        original = next(originals, document.text)
+        yield Piece(
+            document, source.name, number, offset, original if original != document.text else None
+        )
+        offset += len(original)
+
+
+def _plain_pieces(source: Source) -> Iterator[str]:
+    """A plain file cut where its reader cuts it, before wrapped lines are joined."""
+    with opened(source) as stream:
+        if kind_of(stream) != "plain":
+            return
+        file, blank = stream.text(), ""
+        for piece in pieces(iter(lambda: file.read(limits.PIECE // 4), "")):
+            blank += piece
+            if not piece.isspace():
+                yield blank
+                blank = ""
+
+
+def _visible(text: str) -> np.ndarray:
+    points = np.frombuffer(text.encode("utf-32-le", "replace"), np.uint32)
+    return np.flatnonzero(_IS_VISIBLE.take(points, mode="clip"))
