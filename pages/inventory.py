@@ -86,7 +86,9 @@ def choose_row(words: Sequence[str]) -> None:
 def show_table(entries: Sequence[Entry]) -> None:
     senses = sum(len(entry.senses) for entry in entries)
     defined = sum(bool(sense.definition) for entry in entries for sense in entry.senses)
-    st.caption(f"Kept words: {len(entries):,} · senses: {senses:,} · defined: {defined:,}")
+    st.caption(
+        f"Kept words: {len(entries):,} · senses: {senses:,} · defined: {defined:,}. Click a word to read it."
+    )
     rows = [
         {
             "Word": entry.word,
@@ -100,7 +102,6 @@ def show_table(entries: Sequence[Entry]) -> None:
     st.dataframe(
         rows,
         key="kept_table",
-        height=min(318, 38 + 35 * len(rows)),
         column_config={"Labels": st.column_config.TextColumn(width="medium")},
         on_select=partial(choose_row, [entry.word for entry in entries]),
         selection_mode="single-cell",

@@ -62,7 +62,8 @@ def test_edits_carry_over_and_what_cannot_is_listed(own_model, rebuilt):
 
 
 def test_without_shared_lines_senses_are_found_by_their_words(own_model, rebuilt, monkeypatch):
-    monkeypatch.setattr("wsi_core.inventory.recording.leaf_witnesses", lambda _: [b""] * 99)
+    monkeypatch.setattr("wsi_core.inventory.carrying._WITNESSES", 0)
+    monkeypatch.setattr("wsi_core.inventory.carrying._LEAF_WITNESSES", 0)
     editor = own_model.edit(own_model.senses("bank", 2))
     meanings = subjects(own_model, editor.discard("bank#1"))
     model = rebuild(own_model, rebuilt)

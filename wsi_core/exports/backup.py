@@ -102,7 +102,7 @@ def _checked(entry: Entry) -> Entry:
         require(sense.label.strip(), f"{sense.id} has no label")
         require(len(sense.label + sense.definition) <= 2 * edits.LONGEST_TEXT, "a text is too long")
         require(sense.pos in ("", *PARTS_OF_SPEECH), f"pos must be one of {PARTS_OF_SPEECH}")
-        require(len(sense.witnesses) % 4 == 0, f"the witnesses of {sense.id} are cut short")
+        require(not any(len(e.witnesses) % 4 for e in sense.evidence), "witnesses are cut short")
     leaves = [leaf for sense in senses for leaf in sense.leaves]
     require(len({sense.id for sense in senses}) == len(senses), "two senses share an id")
     require(len(set(leaves)) == len(leaves), "two senses share a leaf")

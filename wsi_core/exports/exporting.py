@@ -209,7 +209,7 @@ def _chosen_word(model: Model, word: str, name: str, about: About) -> Word | str
             raise
         stored = stored or model.inventory.state(word.lower()).entry
         return Word(unmatched(stored, error), about) if stored else f"Left out: {error}"
-    entry = record(model, cut, witnesses=FORMATS[name].needs == "witnesses")
+    entry = record(model, cut, evidence=FORMATS[name].needs == "evidence")
     return Word(entry, about, cut, model.corpus)
 
 
@@ -264,8 +264,8 @@ def _render_terms(model: Model, name: str, about: About, terms: np.ndarray) -> _
     def describe(term: int) -> Word:
         induction = model.induce(Headword(model.vocabulary.terms[term], (term,)))
         k = about.k and min(about.k, induction.tree.max_k)
-        cut = cut_tree(induction, k, examples=EXAMPLES if needs in ("examples", "witnesses") else 0)
-        return Word(record(model, cut, witnesses=needs == "witnesses"), about, cut, model.corpus)
+        cut = cut_tree(induction, k, examples=EXAMPLES if needs in ("examples", "evidence") else 0)
+        return Word(record(model, cut, evidence=needs == "evidence"), about, cut, model.corpus)
 
     return _render(name, map(describe, terms.tolist()))
 

@@ -24,7 +24,7 @@ FORMATS = {
     ),
     "json": Format(
         "JSON backup", "All senses and corrections. It can be imported again.",
-        "json", "application/json", backup.render_json, backup.frame_json, needs="witnesses",
+        "json", "application/json", backup.render_json, backup.frame_json, needs="evidence",
     ),
     "tei-lex0": Format(
         "TEI Lex-0", "Dictionary entries in XML, with nested senses.",

@@ -82,7 +82,7 @@ class Format:
     frame: Callable[[BinaryIO, Body], None] | None  # None if each section is a file of `files`
     files: Mapping[str, str] | None = None  # name -> header
     says_about: bool = True  # else a second file does
-    needs: str = "examples"  # or "words", "vectors", "lines" or "witnesses"
+    needs: str = "examples"  # or "words", "vectors", "lines" or "evidence"
 
 
 def join(file: IO[bytes], *pieces: str | IO[bytes]) -> None:

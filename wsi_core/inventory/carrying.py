@@ -7,14 +7,15 @@ from dataclasses import replace
 import numpy as np
 
 from wsi_core.dive.space import Space, unit
-from wsi_core.inventory.entry import NOISE, Entry, EntrySense, Lesson
+from wsi_core.inventory.entry import NOISE, Entry, EntrySense, Evidence, Lesson
 from wsi_core.inventory.lines import LineIndex, fingerprints
 from wsi_core.senses.cut import typical_of
 from wsi_core.senses.methods import Induction
 
 _WITNESSES = 600  # a word
 _LEAF_WITNESSES = 10  # at least
-_ALIKE = 0.45  # the cosine of typical words above which a leaf with no witness joins a sense
+_ALIKE = 0.3  # the cosine of typical words above which two leaves are about the same thing
+_WORDS = 2.0  # the votes that a cosine of 1 is worth
 _CLAIM = 0.3  # the part of a leaf's witnesses with which a sense left without any leaf takes it
 
 
@@ -24,8 +25,8 @@ def tree_id(model_id: str, induction: Induction) -> str:
     return f"{model_id}-{hashlib.sha256(repr(shape).encode()).hexdigest()[:8]}"
 
 
-def leaf_witnesses(induction: Induction) -> list[bytes]:
-    """For each leaf, 32 bits of the fingerprints of lines spread through it."""
+def leaf_evidence(induction: Induction) -> list[Evidence]:
+    """For each leaf, its typical words and some lines spread through it."""
     order = np.argsort(induction.leaves, kind="stable")
     sizes = np.bincount(induction.leaves, minlength=induction.tree.max_k)
     wanted = np.minimum(
@@ -35,7 +36,11 @@ def leaf_witnesses(induction: Induction) -> list[bytes]:
     steps = np.arange(len(leaf)) - (ends - wanted)[leaf]
     lines = order[(np.cumsum(sizes) - sizes)[leaf] + steps * sizes[leaf] // wanted[leaf]]
     marks = _shortened(fingerprints(induction.mentions[lines])).tobytes()
-    return [marks[4 * (end - n) : 4 * end] for end, n in zip(ends, wanted, strict=True)]
+    spans = zip((4 * (ends - wanted)).tolist(), (4 * ends).tolist(), strict=True)
+    return [
+        Evidence(typical_of(induction, leaf), marks[start:end])
+        for leaf, (start, end) in enumerate(spans)
+    ]
 
 
 def _shortened(marks: np.ndarray) -> np.ndarray:
@@ -81,16 +86,19 @@ def _owners(senses: Sequence[EntrySense], induction: Induction, index: LineIndex
     """Each leaf goes to the sense that had most of its lines, or else has its typical words."""
     space, leaves = induction.method.space, induction.tree.max_k
     marks = _shortened(index.fingerprints)
-    votes = np.zeros((leaves, len(senses)))
+    new = np.stack([direction(space, typical_of(induction, leaf)) for leaf in range(leaves)])
+    votes, cosines = np.zeros((2, leaves, len(senses)))
     for place, sense in enumerate(senses):
-        seen = np.flatnonzero(np.isin(marks, np.frombuffer(sense.witnesses, "<u4")))
+        witnesses = np.frombuffer(b"".join(part.witnesses for part in sense.evidence), "<u4")
+        seen = np.flatnonzero(np.isin(marks, witnesses))
         seen = seen[np.unique(marks[seen], return_index=True)[1]]  # boilerplate has one vote
         votes[:, place] = np.bincount(induction.leaves[seen], minlength=leaves)
-    new = np.stack([direction(space, typical_of(induction, leaf)) for leaf in range(leaves)])
-    old = np.stack([direction(space, s.words) * (not s.from_lines) for s in senses])
-    cosines = new @ old.T
-    scores = votes + 2 * np.maximum(cosines - _ALIKE, 0)
-    owners = np.where(scores.any(axis=1), scores.argmax(axis=1), -1)
+        for part in sense.evidence:
+            cosines[:, place] = np.maximum(cosines[:, place], new @ direction(space, part.words))
+    # A whole branch that is like no kept sense is a new meaning, and is given to none.
+    branches = induction.tree.groups(induction.tree.suggested_k)
+    is_known = np.isin(branches, branches[votes.any(axis=1) | (cosines.max(axis=1) > _ALIKE)])
+    owners = np.where(is_known, (votes + _WORDS * cosines).argmax(axis=1), -1)
 
     claims = votes / np.maximum(votes.sum(axis=1, keepdims=True), 1)
     for place in np.setdiff1d(np.arange(len(senses)), owners):

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from wsi_core.errors import WsiError
-from wsi_core.inventory.carrying import leaf_witnesses
+from wsi_core.inventory.carrying import leaf_evidence
 from wsi_core.inventory.entry import NOISE, PARTS_OF_SPEECH, Entry, EntrySense, Quotation
 from wsi_core.inventory.kept import suggested_label
 from wsi_core.senses.methods import Induction
@@ -104,7 +104,7 @@ def merge(entry: Entry, induction: Induction, sense_ids: Sequence[str]) -> Entry
         definition="; ".join(dict.fromkeys(part.definition for part in parts if part.definition)),
         pos=next((part.pos for part in parts if part.pos), ""),
         leaves=tuple(sorted(leaf for part in parts for leaf in part.leaves)),
-        witnesses=b"".join(part.witnesses for part in parts),
+        evidence=tuple(evidence for part in parts for evidence in part.evidence),
         from_lines=all(part.from_lines for part in parts),
     )
     senses = (_relabelled(whole, induction) if s.id == heir.id else s for s in entry.senses)
@@ -120,10 +120,10 @@ def split(entry: Entry, induction: Induction, sense_id: str) -> Entry:
         raise WsiError(f"The tree cannot split {sense_id} further. Make a sense from its lines.")
     halves = sorted(forks[-1], key=lambda half: -half @ tree.masses)
     new = EntrySense(f"{entry.word}#{entry.next_number}", "", pos=sense.pos, parent=sense.parent)
-    witnesses, parts = leaf_witnesses(induction), []
+    evidence, parts = leaf_evidence(induction), []
     for part, half in zip((sense, new), halves, strict=True):
         leaves = tuple(np.flatnonzero(half).tolist())
-        part = replace(part, leaves=leaves, witnesses=b"".join(witnesses[leaf] for leaf in leaves))
+        part = replace(part, leaves=leaves, evidence=tuple(evidence[leaf] for leaf in leaves))
         parts.append(_relabelled(part, induction))
     senses = (part for s in entry.senses for part in (parts if s.id == sense_id else [s]))
     return arranged(replace(entry, next_number=entry.next_number + 1), senses)
@@ -189,7 +189,7 @@ def recut(old: Entry, new: Entry, induction: Induction) -> Entry:
             if overlaps[place, former] and overlaps[:, former].argmax() == place
         ]
         if parts and parts[0] in old.discarded and {*fresh.leaves} <= {*parts[0].leaves}:
-            discarded.append(replace(parts[0], leaves=fresh.leaves, witnesses=fresh.witnesses))
+            discarded.append(replace(parts[0], leaves=fresh.leaves, evidence=fresh.evidence))
             continue
         parts.sort(key=lambda part: part in old.discarded)
         if not parts:

@@ -29,6 +29,14 @@ class Quotation:
 
 
 @dataclass(frozen=True, slots=True)
+class Evidence:
+    """What one leaf of a sense was like, by which to know it in another tree."""
+
+    words: tuple[str, ...]
+    witnesses: bytes  # 32 bits of the fingerprint of each of some lines
+
+
+@dataclass(frozen=True, slots=True)
 class EntrySense:
     # What a person decides.
     id: str
@@ -47,7 +55,7 @@ class EntrySense:
     vector: bytes = b""  # little-endian float32
     # What ties it to the corpus.
     leaves: tuple[Natural, ...] = ()  # of the tree that the entry names
-    witnesses: bytes = b""  # the fingerprints of some of its lines, to find it in another tree
+    evidence: tuple[Evidence, ...] = ()
     from_lines: bool = False  # a person made it, so no tree is expected to have it
 
     @property

@@ -8,7 +8,7 @@ import numpy as np
 
 from wsi_core.dive.space import unit
 from wsi_core.errors import UnknownWord, WsiError
-from wsi_core.inventory.carrying import leaf_witnesses, tree_id
+from wsi_core.inventory.carrying import leaf_evidence, tree_id
 from wsi_core.inventory.entry import Entry, EntrySense, Quotation
 from wsi_core.inventory.kept import KeptCut, induction_of, kept_cut
 from wsi_core.senses.cut import Cut, Sense
@@ -26,9 +26,9 @@ _TAGS = {
 }
 
 
-def record(model: "Model", cut: Cut, *, witnesses: bool = True) -> Entry:
-    """A cut as an entry. Without `witnesses` it is quicker to make, and only fit for export."""
-    entry = cut.entry if isinstance(cut, KeptCut) else _new_entry(model, cut, witnesses)
+def record(model: "Model", cut: Cut, *, evidence: bool = True) -> Entry:
+    """A cut as an entry. Without `evidence` it is quicker to make, and only fit for export."""
+    entry = cut.entry if isinstance(cut, KeptCut) else _new_entry(model, cut, evidence)
     lines = [line for sense in cut for line in sense.example_lines]
     documents = model.corpus.document_of(cut.induction.mentions.positions[lines]).tolist()
     sources = dict(zip(lines, map(model.corpus.source, documents), strict=True))
@@ -73,9 +73,9 @@ def unmatched(entry: Entry, error: WsiError) -> Entry:
     return replace(entry, notices=(f"{entry.word} {reason}. It exports as last saved.",))
 
 
-def _new_entry(model: "Model", cut: Cut, witnesses: bool) -> Entry:
+def _new_entry(model: "Model", cut: Cut, evidence: bool) -> Entry:
     headword = cut.induction.headword
-    evidence = leaf_witnesses(cut.induction) if witnesses else [b""] * cut.max_k
+    leaves = leaf_evidence(cut.induction) if evidence else []
     tag = (headword.pos or "").upper()
     pos = next((name for name, starts in _TAGS.items() if tag.startswith(starts)), "")
     senses = tuple(
@@ -85,7 +85,7 @@ def _new_entry(model: "Model", cut: Cut, witnesses: bool) -> Entry:
             pos=pos,
             suggested_label=sense.label,
             leaves=tuple(sorted(sense.leaves)),
-            witnesses=b"".join(evidence[leaf] for leaf in sorted(sense.leaves)),
+            evidence=tuple(leaves[leaf] for leaf in sorted(sense.leaves) if leaves),
         )
         for sense in cut
     )
