@@ -9,10 +9,11 @@ from pages.shared.models import current_model
 from pages.shared.starters import starter_words
 from pages.shared.text import plain
 from pages.workbench import toolbar
-from pages.workbench.desk import desk
+from pages.workbench.desk import Desk, open_desk
 from pages.workbench.evidence import show_evidence
 from pages.workbench.explorer import show_explorer
 from pages.workbench.lines import show_lines
+from pages.workbench.refining import refine_menu, without_unasked_encoder
 from pages.workbench.view import View
 from wsi_core.errors import UnknownWord, WsiError
 from wsi_core.model import Model
@@ -21,14 +22,15 @@ from wsi_core.senses.cut import Cut
 
 def find_cut(model: Model, view: View) -> Cut:
     """The cut in the URL. If its k is impossible, say so and show the usual one."""
-    options = {"method": view.method or None}
     with progress_bar() as progress:
-        usual = model.senses(view.word, None, progress=progress, **options)
-    try:
-        return usual if view.k is None else model.senses(view.word, view.k, **options)
-    except WsiError as error:
-        st.warning(plain(error))
-        return usual
+        try:
+            return view.cut(model, progress)
+        except WsiError as error:
+            if view.k is None:
+                raise
+            usual = replace(view, k=None).cut(model, progress)
+            st.warning(plain(error))
+            return usual
 
 
 def provenance(model: Model, cut: Cut) -> str:
@@ -42,12 +44,12 @@ def provenance(model: Model, cut: Cut) -> str:
     return f"Senses and shares come from {counted}. Lines and forms come from {sample}."
 
 
-def show_word(model: Model, cut: Cut, view: View) -> None:
-    desk().model, desk().cut = model, cut
+def show_word(desk: Desk, model: Model, cut: Cut, view: View) -> None:
+    desk.cut = cut
     with st.container(gap="xsmall"):
-        show_explorer(desk(), model, cut, view)
+        show_explorer(desk, model, cut, view)
         st.caption(plain(provenance(model, cut)))
-    show_lines(desk(), model, cut, view)
+    show_lines(desk, model, cut, view)
     figure_2 = st.expander(
         "How the ego network is made (the paper's Figure 2)",
         key="figure2",
@@ -59,8 +61,9 @@ def show_word(model: Model, cut: Cut, view: View) -> None:
             show_evidence(model, cut)
 
 
-model, view = current_model(), View.current()
-starters = starter_words(model)
+model = current_model()
+desk, starters = open_desk(model), starter_words(model)
+view = desk.settle()
 view = replace(view, word=view.word.strip() or starters[0])
 bar = st.container(horizontal=True, vertical_alignment="center", key="toolbar")
 with bar:
@@ -70,6 +73,9 @@ with bar:
 
 # Messages share one place, so that the explorer below is never moved and so never rebuilt.
 with st.container(key="messages"):
+    if (allowed := without_unasked_encoder(model, view)) != view:
+        st.info("This link asks for a language model that is not downloaded, so it was left out.")
+        view = allowed
     try:
         cut = find_cut(model, view)
     except WsiError as error:
@@ -80,8 +86,8 @@ with st.container(key="messages"):
     for warning in filter(None, (cut.caveat, *cut.notices)):
         st.warning(plain(warning))
 with bar:
-    with st.popover("Method", icon=":material/tune:"):
-        toolbar.method_menu(model, cut, view)
-    with st.popover("Download", icon=":material/download:"):
-        toolbar.download_menu(model, cut)
-show_word(model, cut, view)
+    toolbar.tag_picker(model, cut, view)
+    toolbar.method_switch(cut, view)
+    refine_menu(model, cut, view)
+    toolbar.download_menu(model, cut)
+show_word(desk, model, cut, view)

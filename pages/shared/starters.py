@@ -10,7 +10,7 @@ _FAMILIAR = {
     "es": "banco planta sierra carta cabo",
 }
 _ENOUGH_MENTIONS = 100
-_COUNT = 6
+_COUNT = 5
 
 
 def starter_words(model: Model) -> list[str]:

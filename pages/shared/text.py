@@ -9,13 +9,14 @@ import streamlit as st
 from wsi_core.figures.palette import ink_on, sense_colour
 
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
+# Streamlit redraws :names: and lone arrows even when escaped. An invisible joiner prevents it.
+_REWRITTEN = re.compile(r":(?=[\w/+-]+:)|(?<!\S)[-<>~](?=(?:[->=]|->)(?!\S))")
 
 
 def plain(text: object) -> str:
     """Text that Markdown shows as written: for labels, captions, messages and `st.markdown`."""
-    escaped = _PUNCTUATION.sub(r"\\\g<0>", " ".join(str(text).split()))
-    # Streamlit finds addresses, :icons: and arrows after unescaping. A word joiner hides them.
-    return re.sub(r"(\\[:@]|(?<=www)\\\.|\\[-<>](?=\\[->=]))", "\u2060\\1\u2060", escaped)
+    line = _REWRITTEN.sub("\\g<0>\u2060", " ".join(str(text).split()))
+    return _PUNCTUATION.sub(r"\\\g<0>", line)
 
 
 def page_url(page: str = "", **parameters: object) -> str:

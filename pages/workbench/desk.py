@@ -1,6 +1,7 @@
 """Carries out what a person does in the explorer and the concordance."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from threading import Lock
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,7 @@ import streamlit as st
 
 from pages.shared.models import read_only
 from pages.shared.scripts import component
+from pages.workbench.refining import without_unasked_encoder
 from pages.workbench.view import View
 from wsi_core.errors import WsiError
 from wsi_core.figures.explorer import PALETTE
@@ -16,23 +18,41 @@ from wsi_core.inventory.editor import Retagging
 from wsi_core.model import Model
 from wsi_core.senses.cut import Cut
 
-# The methods of `Editor` that a page may call.
-_EDITS = frozenset(
-    "keep unkeep undo redo rename define set_pos merge split discard restore reorder nest "
-    "move unlabel create star teach".split()
+# The browser names a method, of `View` or of `Editor`, and gives its arguments.
+_MOVES = ("look", "open", "recut")
+_EDITS = (
+    *("keep", "unkeep", "undo", "redo", "rename", "define", "set_pos", "merge", "split"),
+    *("discard", "restore", "reorder", "nest", "move", "unlabel", "create", "star", "teach"),
 )
 
 
 @dataclass
 class Desk:
-    """One tab's state. An edit applies to the cut that the person was looking at."""
+    """One tab's state.
 
-    model: Model | None = None
-    cut: Cut | None = None
+    Streamlit abandons a run at any of its own calls once the next event arrives. So an action
+    makes no such call: it leaves its outcome here, for whichever run gets to draw it.
+    """
+
+    model: Model
+    view: View = field(default_factory=View)
+    is_ahead: bool = False  # whether actions have led to a view that the URL lacks
+    cut: Cut | None = None  # what the person is looking at, and so what an edit applies to
     lines: np.ndarray = field(default_factory=lambda: np.arange(0))  # all that the filters pass
     retagging: Retagging | None = None
-    done: int = 0  # the number of the last action carried out
     notice: dict[str, Any] | None = None
+    done: int = 0  # the number of the last action carried out
+    lock: Lock = field(default_factory=Lock)
+
+    def settle(self) -> View:
+        """Bring the view and the URL into agreement."""
+        done, view = self.done, self.view if self.is_ahead else View.current()
+        if self.is_ahead:
+            view.visit()
+        with self.lock:
+            if done == self.done:
+                self.view, self.is_ahead = view, False
+        return view
 
     def mount(self, name: str, scene: dict[str, Any], *, isolate_styles: bool = True) -> None:
         scene |= {"done": self.done, "palette": PALETTE, "editable": not read_only()}
@@ -44,41 +64,38 @@ class Desk:
 
     def carry_out(self, actions: list[dict[str, Any]]) -> None:
         """The browser repeats an action until it is `done`, since quick events can be dropped."""
-        for action in actions:
-            if action["number"] <= self.done:
-                continue
-            self.done = action["number"]
-            name, arguments, view = action["name"], action["arguments"], View.current()
-            if name == "open":
-                view.open(**arguments)
-            elif name == "recut":
-                view.recut(**arguments)
-            elif name == "look":
-                view.change(**arguments)
-            elif name in _EDITS:
-                try:
-                    self._edit(action["word"], name, arguments, view)
-                except WsiError as error:
-                    self.notice = {"number": self.done, "text": str(error)}
+        with self.lock:
+            for action in actions:
+                if action["number"] > self.done:
+                    self.done = action["number"]
+                    try:
+                        self.view, self.is_ahead = self._act(**action), True
+                    except WsiError as error:
+                        self.notice = {"number": self.done, "text": str(error)}
 
-    def _edit(self, word: str, name: str, arguments: dict[str, Any], view: View) -> None:
-        if read_only():
+    def _act(self, number: int, word: str, name: str, arguments: dict[str, Any]) -> View:
+        view = replace(self.view, word=self.view.word or word)
+        if name in _MOVES:
+            self.cut = self.cut if name == "look" else None
+            return getattr(view, name)(**arguments)
+        if read_only() or name not in _EDITS:
             raise WsiError("This app is shared read-only. Run Sense Explorer yourself to edit.")
-        if self.model is None or self.cut is None or self.cut.word != word:
+        cut = self.cut or without_unasked_encoder(self.model, view).cut(self.model)
+        if cut.word != word:
             raise WsiError(f"The page left {word} before that edit arrived. Open it and try again.")
         if arguments.get("lines") == "all":
             arguments = arguments | {"lines": self.lines}
-        outcome = getattr(self.model.edit(self.cut), name)(**arguments)
-        changes: dict[str, Any] = {"k": None, "method": "", "encoder": "", "page": view.page}
+        outcome = getattr(self.model.edit(cut), name)(**arguments)
         if isinstance(outcome, Retagging):
-            self.retagging, self.cut = outcome, outcome.cut
-            View(view.word, only="changed").change()
-            return
+            self.cut, self.retagging = outcome.cut, outcome
+            return View(view.word, only="changed")
         self.cut = outcome
-        if view.sense and view.sense not in (sense.number for sense in outcome):
-            changes["sense"] = None
-        view.change(**changes)
+        self.retagging = None if name in ("undo", "redo") else self.retagging
+        sense = view.sense if view.sense in (0, *(sense.number for sense in outcome)) else None
+        return replace(view, k=None, method="", encoder="", sense=sense)
 
 
-def desk() -> Desk:
-    return st.session_state.setdefault("desk", Desk())
+def open_desk(model: Model) -> Desk:
+    desk = st.session_state.setdefault("desk", Desk(model))
+    desk.model = model
+    return desk

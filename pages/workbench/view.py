@@ -6,6 +6,9 @@ from typing import Any
 import streamlit as st
 
 from wsi_core.figures.concordance import ORDERS, LineQuery
+from wsi_core.model import Model
+from wsi_core.progress import Progress, silent
+from wsi_core.senses.cut import Cut
 
 
 @dataclass(frozen=True)
@@ -36,20 +39,23 @@ class View:
                 values[field.name] = int(text[:9])
         return cls(**values)
 
-    def change(self, **changes: Any) -> None:
-        """Write the changes to the URL. Any of them goes back to the first page of lines."""
-        view = replace(self, **{"page": None} | changes)
-        if view != View.current():
-            st.query_params.from_dict(
-                {k: v for k, v in asdict(view).items() if v not in ("", None)}
-            )
+    def visit(self) -> None:
+        st.query_params.from_dict({k: v for k, v in asdict(self).items() if v not in ("", None)})
 
-    def open(self, word: str) -> None:
-        View(word, method=self.method, tab=self.tab).change()
+    def look(self, **changes: Any) -> "View":
+        """Any other change goes back to the first page of lines."""
+        return replace(self, **{"page": None} | changes)
 
-    def recut(self, **changes: Any) -> None:
-        """Look at another cut or tree, where this one's senses and leaves mean nothing."""
-        self.change(**{"k": None, "sense": None, "leaf": None, "only": ""} | changes)
+    def open(self, word: str) -> "View":
+        return View(word or "", method="paper" if self.method == "paper" else "", tab=self.tab)
+
+    def recut(self, **changes: Any) -> "View":
+        """Another cut or tree, where this one's senses and leaves mean nothing."""
+        return self.look(**{"k": None, "sense": None, "leaf": None, "only": ""} | changes)
+
+    def cut(self, model: Model, progress: Progress = silent) -> Cut:
+        method, encoder = self.method or None, self.encoder or None
+        return model.senses(self.word, self.k, method=method, encoder=encoder, progress=progress)
 
     @property
     def lines(self) -> LineQuery:

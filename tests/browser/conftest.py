@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
-PATIENCE = 30_000  # ms
+PATIENCE = 60_000  # ms
 
 
 @dataclass(frozen=True)

@@ -36,6 +36,8 @@ def run(args: argparse.Namespace) -> None:
     host = args.host or (serving.EVERY_INTERFACE if args.share else serving.LOOPBACK)
     os.environ[serving.MODEL_VARIABLE] = str(folder.resolve())
     os.environ[serving.SHARE_VARIABLE] = "1" if args.share else ""
+    if args.share:
+        os.environ["HF_HUB_OFFLINE"] = "1"  # no visitor can make this machine fetch an encoder
     # The socket queues the browser's first request, so both can start at the same time.
     with serving.listen(host, args.port) as listener:
         urls = serving.addresses(listener)
