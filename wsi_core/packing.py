@@ -32,19 +32,21 @@ class TwoBitRows:
 
     codes: np.ndarray
     lengths: np.ndarray
-    columns: int
+    spreads: np.ndarray  # of each column
 
     @classmethod
     def of(cls, rows: np.ndarray) -> "TwoBitRows":
-        columns = rows.shape[1]
-        standard = np.pad(unit(rows) * np.sqrt(columns), ((0, 0), (0, -columns % 4)))
+        spreads = np.sqrt(np.mean(rows**2, axis=0)) + 1e-6
+        standard = unit(rows / spreads) * np.sqrt(len(spreads), dtype=np.float32)
         levels = np.digitize(standard, (_LEVELS[1:] + _LEVELS[:-1]) / 2).astype(np.uint8)
-        codes = np.bitwise_or.reduce(levels.reshape(len(rows), -1, 4) << _SHIFTS, axis=2)
-        return cls(codes, np.linalg.norm(rows, axis=1).astype(np.float16), columns)
+        levels = np.pad(levels, ((0, 0), (0, -len(spreads) % 4))).reshape(len(rows), -1, 4)
+        codes = np.bitwise_or.reduce(levels << _SHIFTS, axis=2)
+        return cls(codes, np.linalg.norm(rows, axis=1), spreads)
 
     def __getitem__(self, rows: slice) -> np.ndarray:
         levels = _LEVELS[self.codes[rows, :, None] >> _SHIFTS & 3]
-        return unit(levels.reshape(len(levels), -1)[:, : self.columns]) * self.lengths[rows, None]
+        entries = levels.reshape(len(levels), -1)[:, : len(self.spreads)] * self.spreads
+        return unit(entries) * self.lengths[rows, None]
 
 
 def _narrowed(array: np.ndarray) -> np.ndarray:
@@ -71,11 +73,12 @@ def _save_space(space: Space, terms: int, folder: Path) -> None:
     kept.save(folder)
     _save_sparse(folder, "dive", space.dive[:terms])
     _save_sparse(folder, "dive_contexts", space.dive_contexts[:terms])
-    vectors = space.vectors[:terms]
+    vectors, slots = space.vectors[:terms], space.slots[:, :terms]
     peaks = np.maximum(np.abs(vectors).max(axis=1, keepdims=True), 1e-12)
     save_arrays(
         folder,
         vectors=np.rint(127 * vectors / peaks).astype(np.int8),
+        slots=np.rint(127 * slots / np.abs(slots).max()).astype(np.int8),  # their scale is free
         weights=space.weights[:terms],
         top_words=_narrowed(space.top_words * (space.top_words < terms)),
     )
@@ -91,9 +94,10 @@ def unpack(data: Path) -> tuple[Space, Forest]:
         vectors=unit(load_array(folder, "vectors").astype(np.float32)),
         weights=load_array(folder, "weights"),
         top_words=top_words,
+        slots=load_array(folder, "slots").astype(np.float32),
     )
     arrays = dict(Forest.load(data / "trees").arrays)
-    centroids = TwoBitRows(arrays.pop("codes"), arrays.pop("lengths"), int(arrays.pop("columns")))
+    centroids = TwoBitRows(arrays.pop("codes"), arrays.pop("lengths"), arrays.pop("spreads"))
     return space, Forest(arrays | {"centroids": centroids})
 
 
@@ -118,7 +122,7 @@ def pack(
         trees = dict(Forest.load(work / "trees").arrays)
         del trees["leaves"], trees["fits"]
         centroids = TwoBitRows.of(trees.pop("centroids").astype(np.float32))
-        trees |= {name: np.asarray(value) for name, value in vars(centroids).items()}
+        trees |= vars(centroids)
         save_arrays(data / "trees", **{name: _narrowed(array) for name, array in trees.items()})
         _save_space(model.space, terms, data / "space")
         info = model.info()

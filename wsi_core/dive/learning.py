@@ -4,6 +4,7 @@ import numpy as np
 
 from wsi_core.dive import training, vectors
 from wsi_core.dive.counts import count_pairs
+from wsi_core.dive.slots import learn_slots
 from wsi_core.dive.space import TOP_WORDS, Space, unit
 from wsi_core.errors import WsiError
 from wsi_core.progress import Progress
@@ -14,7 +15,7 @@ from wsi_core.workers import Workers
 _CONTEXTS = 12_000  # the most frequent terms serve as contexts
 _WORDS_A_TOPIC = 4  # at the very least
 _FEWEST_TOPICS = 8
-_COMMON = 3e-4  # a word with this share of the text gets half weight as context
+_COMMON = 4e-4  # a word with this share of the text gets half weight as context
 
 
 def topics_for(tokens: int, words: int) -> int:
@@ -46,12 +47,13 @@ def _top_words(dive: np.ndarray, vocabulary: Vocabulary) -> np.ndarray:
     return candidates[order].astype(np.int32)
 
 
-def _centred(raw: np.ndarray, counts: np.ndarray) -> np.ndarray:
-    """Unit vectors with what all words have in common taken out."""
+def _whitened(raw: np.ndarray, counts: np.ndarray) -> np.ndarray:
+    """Unit vectors without what all words share, and with no dimension louder than another."""
     raw[:] = unit(raw)
     known = raw.any(axis=1)
     weights = np.sqrt(counts * known, dtype=np.float32)
     raw -= known[:, None] * (weights @ raw / max(weights.sum(), 1))
+    raw /= np.sqrt(np.einsum("ij,ij->j", raw, raw)) + 1e-9
     return unit(raw)
 
 
@@ -96,9 +98,10 @@ def learn_space(
         vocabulary,
         dive,
         dive_contexts,
-        _centred(raw, word_counts),
+        _whitened(raw, word_counts),
         _context_weights(vocabulary),
         _top_words(dive, vocabulary),
+        learn_slots(corpus, vocabulary, seed),
     )
 
 
@@ -118,8 +121,7 @@ def borrow_space(
     counts = count_pairs(corpus, vocabulary, contexts, workers, progress)
     progress("Folding in new words", 0)
     dive = training.fold_in(counts, word_counts, known, base.dive_contexts, seed, workers)
-    spread = np.einsum("ij,ij->j", base.vectors, base.vectors) + 1e-9
-    projection = base.vectors[:contexts] * base.weights[:contexts, None] / np.sqrt(spread)
+    projection = base.vectors[:contexts] * base.weights[:contexts, None]
     pmi = vectors.to_pmi(counts, word_counts)
     new = unit(vectors.multiply(pmi, range(known, len(vocabulary)), projection, workers))
     weights = _context_weights(vocabulary)
@@ -132,4 +134,5 @@ def borrow_space(
         np.vstack([base.vectors, new]),
         weights,
         base.top_words,
+        base.slots,
     )

@@ -18,6 +18,12 @@ def unit(vectors: np.ndarray) -> np.ndarray:
     return vectors / np.maximum(lengths, 1e-12)[..., None]
 
 
+def cosines(vectors: np.ndarray) -> np.ndarray:
+    """Of each row with each."""
+    directions = unit(vectors)
+    return directions @ directions.T
+
+
 @dataclass(frozen=True, eq=False)
 class Space:
     """Each matrix has a row for each term, or for the first so many."""
@@ -28,6 +34,7 @@ class Space:
     vectors: np.ndarray  # (terms, dimensions), of length 1; zero for function words
     weights: np.ndarray  # how much each term says as context: less, the more frequent it is
     top_words: np.ndarray  # (topics, up to TOP_WORDS) term ids, by falling DIVE value
+    slots: np.ndarray  # (4 places, terms, dimensions): see `learn_slots`
 
     @property
     def topics(self) -> int:
@@ -47,6 +54,11 @@ class Space:
         return np.stack(
             [w @ self.vectors[top] for w, top in zip(weights, self.top_words, strict=True)]
         )
+
+    @cached_property
+    def topic_directions(self) -> np.ndarray:
+        """(dimensions, topics), each of length 1."""
+        return unit(self.topic_vectors).T
 
     def nearest_words(self, vector: np.ndarray, count: int) -> list[tuple[str, float]]:
         """The words whose vectors have the highest cosine with this one."""

@@ -3,12 +3,14 @@
 import numpy as np
 from scipy.sparse import csr_array
 
+from wsi_core.dive.slots import neighbours
 from wsi_core.dive.space import Space, unit
 from wsi_core.text.indexed import Mentions
 
-REACH = 28  # tokens a side, with punctuation and function words
+REACH = 24  # tokens a side, with punctuation and function words
+_TOKENS_WORTH_COMPILING = 1_000_000  # so that a newcomer's first page never waits for numba
 _DISTANCES = np.abs(np.r_[-REACH:0, 1 : REACH + 1])
-_NEARNESS = (1 / (1 + _DISTANCES / 8)).astype(np.float32)
+_NEARNESS = (1 / (1 + _DISTANCES / 4)).astype(np.float32)
 
 
 def weighted_windows(space: Space, mentions: Mentions) -> tuple[np.ndarray, np.ndarray]:
@@ -29,16 +31,31 @@ def bags(terms: np.ndarray, weights: np.ndarray, size: int) -> csr_array:
 
 def context_vectors(space: Space, mentions: Mentions) -> np.ndarray:
     """(mentions, dimensions), of length 1; zero where the model knows no word of the context."""
-    return unit(bags(*weighted_windows(space, mentions), len(space.vectors)) @ space.vectors)
+    terms, weights = weighted_windows(space, mentions)
+    if len(mentions.text.terms) < _TOKENS_WORTH_COMPILING:
+        return unit(bags(terms, weights, len(space.vectors)) @ space.vectors)
+    from wsi_core.senses.sums import weighted_sums
+
+    return unit(weighted_sums(terms, weights, space.vectors))
+
+
+def slot_vectors(space: Space, mentions: Mentions) -> np.ndarray:
+    """(mentions, dimensions), of length 1, from the two tokens on either side."""
+    terms = neighbours(mentions, space.slots.shape[1])
+    first, *others = (
+        slots.take(place, axis=0) for slots, place in zip(space.slots, terms.T, strict=True)
+    )
+    return unit(sum(others, first))
 
 
 def context_topics(space: Space, vectors: np.ndarray) -> np.ndarray:
     """(mentions, topics): the cosine of each context vector with each topic."""
-    return vectors @ unit(space.topic_vectors).T
+    return vectors @ space.topic_directions
 
 
 def passage_weights(mentions: Mentions) -> np.ndarray:
     """Weights, summing to 1, under which one long document cannot make a sense by itself."""
-    _, passage, sizes = np.unique(mentions.passages, return_inverse=True, return_counts=True)
-    weights = (sizes[passage] ** -0.5).astype(np.float32)
+    passages, ordered = mentions.passages, np.sort(mentions.passages)
+    sizes = ordered.searchsorted(passages, "right") - ordered.searchsorted(passages)
+    weights = sizes.astype(np.float32) ** -0.5
     return weights / weights.sum()

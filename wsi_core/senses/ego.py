@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wsi_core.dive.space import Space, unit
+from wsi_core.dive.space import Space, cosines
 
 FEATURE_WORDS = 100  # n in equation 4
 
@@ -35,17 +35,16 @@ def target_features(space: Space, profile: np.ndarray, topics: np.ndarray) -> np
 
 def global_similarity(space: Space, topics: np.ndarray) -> np.ndarray:
     """Cosines of the features of equation 3, which are the same whatever the target."""
-    features = unit(space.dive[:, topics].T)
-    return features @ features.T
+    return cosines(space.dive[:, topics].T)
 
 
 def ego_network(space: Space, profile: np.ndarray) -> EgoNetwork:
     """Equation 5, for the word whose DIVE values are `profile`."""
     topics = relevant_topics(profile)
     relevance = profile[topics]
-    features = unit(target_features(space, profile, topics))
+    likeness = cosines(target_features(space, profile, topics))
     damping = np.log(np.minimum.outer(relevance, relevance) / max(threshold(profile), 1e-30))
-    return EgoNetwork(topics, relevance, features @ features.T * damping)
+    return EgoNetwork(topics, relevance, likeness * damping)
 
 
 def feature_words(space: Space, profile: np.ndarray, count: int) -> tuple[list[str], np.ndarray]:

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from wsi_core.dive.space import Space
+from wsi_core.dive.space import Space, cosines
 from wsi_core.progress import Progress, silent, tracked
 from wsi_core.senses.headword import Headword
 from wsi_core.senses.refined import Refined
@@ -36,7 +36,6 @@ class Forest:
         self.arrays = arrays
         sizes = arrays["sizes"].astype(np.int64)
         self._leaves, self._trees = offsets_of(sizes), offsets_of(sizes > 0)
-        self._edges = offsets_of(sizes**2)
 
     @classmethod
     def load(cls, folder: Path) -> "Forest":
@@ -45,12 +44,15 @@ class Forest:
     def tree(self, word: int) -> SenseTree:
         leaves, trees = self._leaves[word : word + 2], self._trees[word : word + 2]
         spans = {_BY_LEAF: leaves, _BY_MERGE: leaves - trees, _BY_NODE: 2 * leaves - trees}
-        rows = {n: self.arrays[n][slice(*span)] for names, span in spans.items() for n in names}
-        edges = self.arrays["similarity"][slice(*self._edges[word : word + 2])]
+        rows = {
+            n: _widened(self.arrays[n][slice(*span)])
+            for names, span in spans.items()
+            for n in names
+        }
         return SenseTree(
-            **{name: _widened(values) for name, values in rows.items()},
+            **rows,
             **{name: self.arrays[name][trees[0]].item() for name in _BY_TREE},
-            similarity=_widened(edges).reshape(leaves[1] - leaves[0], -1),
+            similarity=cosines(rows["centroids"]),
         )
 
     def sorted_mentions(self, word: int, corpus: Corpus) -> tuple[np.ndarray, np.ndarray] | None:
@@ -71,7 +73,6 @@ def tree_arrays(trees: Sequence[SenseTree]) -> dict[str, np.ndarray]:
         for name in (*_BY_LEAF, *_BY_MERGE, *_BY_NODE)
     }
     arrays["centroids"] = arrays["centroids"].astype(np.float16)
-    arrays["similarity"] = np.concatenate([tree.similarity.ravel() for tree in trees])
     return arrays | {name: np.array([getattr(tree, name) for tree in trees]) for name in _BY_TREE}
 
 

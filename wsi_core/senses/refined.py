@@ -1,18 +1,36 @@
-"""The default method: a word's topics, moved to where its mentions are, then merged."""
+"""The default method: a word's topics move to where its mentions are, and merge by likeness."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from wsi_core.dive.space import Space, unit
+from wsi_core.dive.space import Space, cosines, unit
 from wsi_core.progress import Progress
-from wsi_core.senses.contexts import context_topics, context_vectors, passage_weights
+from wsi_core.senses.contexts import (
+    context_topics,
+    context_vectors,
+    passage_weights,
+    slot_vectors,
+)
 from wsi_core.senses.ego import relevant_topics
 from wsi_core.senses.headword import Headword
+from wsi_core.senses.leaves import Leaves, settle
 from wsi_core.senses.methods import Induction
+from wsi_core.senses.stability import stability
+from wsi_core.senses.suggestion import FEWEST_MENTIONS, suggest_k
 from wsi_core.senses.tree import SenseTree, average_linkage, memberships
 from wsi_core.senses.typical import typical_words
 from wsi_core.text.indexed import Mentions
+
+_SAMPLE = 2000  # mentions that a tree grows from
+_DIVE_TOPICS = 24
+_CONTEXT_TOPICS = 8
+_PRIOR = 0.04
+_SHARPNESS = 20.0
+
+# The lengths of a description's parts: context words, slot, inflection.
+_PARTS = unit(np.array([1, 0.55, 0.15], np.float32))
+_INFLECTIONS = np.eye(4, dtype=np.float32)
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,34 +39,74 @@ class Refined:
     name = "refined"
 
     def describe(self, mentions: Mentions) -> np.ndarray:
-        return context_vectors(self.space, mentions)
+        contexts = context_vectors(self.space, mentions)
+        # A form's length tells "arm", "arms" and "armed" apart, in any language.
+        inflections = _INFLECTIONS[mentions.text.lengths[mentions.positions] % 4]
+        parts = contexts, slot_vectors(self.space, mentions), inflections
+        descriptions = np.hstack(parts)
+        descriptions *= np.repeat(_PARTS, [part.shape[1] for part in parts])
+        descriptions[~contexts.any(axis=1)] = 0
+        return descriptions
 
     def induce(self, headword: Headword, mentions: Mentions, progress: Progress) -> Induction:
-        sample = mentions[mentions.spread(2000)]
-        vectors, weights = self.describe(sample), passage_weights(sample)
-        affinity = context_topics(self.space, vectors)
-        popular = np.argsort(-np.bincount(affinity.argmax(axis=1), weights))[:8]
-        topics = np.union1d(relevant_topics(self.space.dive[max(headword.terms)])[:24], popular)
-        scores = affinity[:, topics]
-        for _ in range(4):
-            sizes = np.bincount(scores.argmax(axis=1), minlength=len(topics))
-            kept = sizes >= min(max(3, 0.01 * len(sample)), sizes.max())
-            topics, leaves = topics[kept], scores[:, kept].argmax(axis=1)
-            shares = (leaves == np.arange(len(topics))[:, None]) * weights
-            masses = shares.sum(axis=1)
-            centroids = shares @ vectors / masses[:, None]
-            scores = vectors @ unit(centroids).T
-        similarity = unit(centroids) @ unit(centroids).T
-        merges, heights = average_linkage(1 - similarity, masses)
-        members = memberships(merges)
-        words = typical_words(self.space, sample, leaves, members)
-        k = 1 + int((heights > 0.75).sum()) if len(mentions) >= 30 else 1
-        tree = SenseTree(
-            topics, centroids, masses, sizes[kept], similarity, merges, heights, words,
-            np.full(len(members), np.nan), k, 0.01, 20.0,
-        )  # fmt: skip
+        sample = mentions[mentions.spread(_SAMPLE)]
+        descriptions, weights = self.describe(sample), passage_weights(sample)
+        topics, affinities = self._topics(headword, descriptions, weights)
+        leaves = settle(affinities, descriptions, weights)
+        while True:
+            tree = _tree(leaves, topics, len(mentions))
+            sampled = Induction.sort(headword, self, tree, sample, descriptions)
+            taken = np.bincount(sampled.leaves, minlength=tree.max_k) > 0
+            if taken.all():
+                break
+            leaves = leaves.only(taken)  # no sense may be one that no mention chooses
+
+        tree = replace(tree, words=typical_words(self.space, sample, sampled.leaves, tree.members))
+        if len(mentions) >= FEWEST_MENTIONS:
+            under = tree.members[:, sampled.leaves]
+            steady = stability(under, affinities, descriptions, weights, sample.passages)
+            tree = replace(tree, stability=steady)
+        if len(sample) == len(mentions):
+            return replace(sampled, tree=tree).counted()
         return Induction.sort(headword, self, tree, mentions).counted()
 
+    def _topics(
+        self, headword: Headword, descriptions: np.ndarray, weights: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """The topics that leaves start from, and each mention's likeness to each.
+
+        DIVE gives a rare word few topics or none, so those nearest to its contexts join them.
+        """
+        affinities = context_topics(self.space, descriptions[:, : self.space.vectors.shape[1]])
+        votes = np.bincount(affinities.argmax(axis=1), weights, self.space.topics)
+        chosen = np.zeros(self.space.topics, bool)
+        chosen[np.argsort(-votes, kind="stable")[:_CONTEXT_TOPICS]] = True
+        chosen[relevant_topics(self.space.dive[max(headword.terms)])[:_DIVE_TOPICS]] = True
+        return np.flatnonzero(chosen), affinities[:, chosen]
+
     def sense_vectors(self, induction: Induction, members: np.ndarray) -> np.ndarray:
-        centroids = (members * induction.tree.masses) @ induction.tree.centroids
-        return unit(self.space.vectors[max(induction.headword.terms)] + unit(centroids))
+        word, tree = self.space.vectors[max(induction.headword.terms)], induction.tree
+        contexts = (members * tree.masses) @ tree.centroids[:, : len(word)]
+        return unit(word + unit(contexts))
+
+
+def _tree(leaves: Leaves, topics: np.ndarray, mentions: int) -> SenseTree:
+    rounded = leaves.centroids.astype(np.float16).astype(np.float32)  # as a forest stores them
+    similarity = cosines(rounded)
+    distances = 1 - similarity
+    merges, heights = average_linkage(distances, leaves.masses)
+    members = memberships(merges)
+    return SenseTree(
+        topics=topics[leaves.origins],
+        centroids=rounded,
+        masses=leaves.masses / leaves.masses.sum(),
+        counts=np.zeros(len(leaves.masses), int),
+        similarity=similarity,
+        merges=merges,
+        heights=heights,
+        words=np.zeros((len(members), 0), np.int32),
+        stability=np.full(len(members), np.nan, np.float32),
+        suggested_k=suggest_k(distances, leaves.masses, members, heights, mentions),
+        prior=_PRIOR,
+        sharpness=_SHARPNESS,
+    )

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from wsi_core.reading.documents import Context
-from wsi_core.text.language import SEPARATOR
+from wsi_core.text.language import REACH, SEPARATOR
 from wsi_core.text.vocabulary import EDGE_ID
 
 _SENTENCE_BYTES = 400  # a side; a longer sentence is cut
@@ -31,6 +31,11 @@ class IndexedText:
     terms: np.ndarray  # ids in the vocabulary
     capitals: np.ndarray  # whether the token starts with a capital
     text_starts: np.ndarray  # the first token of each text
+
+    @cached_property
+    def runs(self) -> np.ndarray:
+        """A view whose row i holds the terms from position i on."""
+        return sliding_window_view(self.terms, REACH)
 
     def text_of(self, positions: np.ndarray) -> np.ndarray:
         """Which text each of these tokens is in."""
@@ -99,17 +104,19 @@ class Mentions:
 
         Whatever lies beyond the mention's own text is `EDGE_ID`. `reach` is at most `REACH`.
         """
-        runs = sliding_window_view(self.text.terms, reach)
-        left, right = runs[self.positions - reach], runs[self.positions + self.width]
-        for outwards in (left[:, ::-1], right):
-            outwards *= np.logical_and.accumulate(outwards != EDGE_ID, axis=1)
-        return np.hstack([left, right])
+        starts = self.positions[:, None] + (-reach, self.width)
+        sides = self.text.runs[starts, :reach]
+        cut = np.flatnonzero((sides == EDGE_ID).any(axis=(1, 2)))
+        if len(cut):
+            for outwards in (sides[:, 0, ::-1], sides[:, 1]):
+                outwards[cut] *= np.logical_and.accumulate(outwards[cut] != EDGE_ID, axis=1)
+        return sides.reshape(len(self), 2 * reach)
 
     @property
     def capitals(self) -> np.ndarray:
         return self.text.capitals[self.positions]
 
-    @property
+    @cached_property
     def passages(self) -> np.ndarray:
         return self.text.passage_of(self.positions)
 

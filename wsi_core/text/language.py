@@ -14,6 +14,7 @@ from wsi_core.text.segmenters import SEGMENTERS, segmenter
 
 SEPARATOR = "\x1e"  # stands between documents
 UNKNOWN = "und"
+REACH = 40  # the widest context, in tokens a side; so many separators start and end a block
 LONGEST_WORD = 100  # in characters; a longer token is kept in the text, but is no word
 
 # Terms for tokens that are not words. Every vocabulary starts with them, in this order.

@@ -12,10 +12,7 @@ import pyarrow as pa
 
 from wsi_core.reading.documents import Annotation
 from wsi_core.storage import offsets_of
-from wsi_core.text.language import SEPARATOR
-
-REACH = 40
-"""The widest context, in tokens a side. A block starts and ends with this many separators."""
+from wsi_core.text.language import REACH, SEPARATOR
 
 SUPPLIED = "\t"  # joins a written form to its supplied lemma
 _SPACE, _LETTER, _SIGN, _SIGN_TAIL = range(4)
