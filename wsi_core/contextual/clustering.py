@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.cluster.hierarchy import fcluster, linkage
 
+from wsi_core.dive.space import unit
 from wsi_core.senses.tree import memberships
 
 LEAVES = 14
@@ -12,6 +13,7 @@ SMALLEST_LEAF = 3
 _NEIGHBOURS = 10
 _TOUCH_WEIGHT = 0.5
 _DOUBT = 0.3  # over a group's size: a few mentions must differ more to stand apart
+_INFLECTION = 0.4  # the part of a form's difference from the others that is put down to grammar
 _RESAMPLES = 8
 
 
@@ -27,6 +29,15 @@ class Hierarchy:
     def mentions_under(self) -> np.ndarray:
         """(nodes, mentions), 1 or 0."""
         return memberships(self.merges)[:, self.leaves]
+
+
+def cosines_across_forms(descriptions: np.ndarray, forms: np.ndarray) -> np.ndarray:
+    """Cosines in which "saved" is nearer to "saving", while "arms" can still differ from "arm"."""
+    groups = _indicators(forms)
+    offsets = groups @ (descriptions - descriptions.mean(axis=0))
+    offsets /= groups.sum(axis=1, keepdims=True) + SMALLEST_LEAF  # a rare form says little
+    levelled = unit(descriptions - _INFLECTION * groups.T @ offsets)
+    return levelled @ levelled.T
 
 
 def cluster(cosines: np.ndarray) -> Hierarchy:

@@ -6,7 +6,7 @@ from itertools import chain
 
 import numpy as np
 
-from wsi_core.contextual.clustering import Hierarchy, cluster, stability
+from wsi_core.contextual.clustering import Hierarchy, cluster, cosines_across_forms, stability
 from wsi_core.contextual.encoder import Encoder, load_encoder
 from wsi_core.contextual.network import REACH
 from wsi_core.dive.space import Space, unit
@@ -84,7 +84,8 @@ class Contextual:
         return replace(induction, sampled_from=len(mentions))
 
     def _tree(self, headword: Headword, sample: Mentions, descriptions: np.ndarray) -> SenseTree:
-        cosines = descriptions @ descriptions.T
+        spellings, spelling = sample.forms
+        cosines = cosines_across_forms(descriptions, np.char.lower(spellings)[spelling])
         hierarchy = cluster(cosines)
         nodes = hierarchy.mentions_under
         leaves = nodes[: len(hierarchy.merges) + 1]

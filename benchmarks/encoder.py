@@ -1,0 +1,192 @@
+"""Speed and quality of refining with a language model.
+
+    python -m benchmarks.encoder DATA_FOLDER [--model DIR] [--peer PYTHON]
+    python -m benchmarks.encoder DATA_FOLDER --quality [--model DIR] [--dev]
+
+The peer is the same model in transformers and PyTorch, which `PYTHON` must have installed.
+`--quality` reads about 25,000 lines the first time, which takes minutes.
+"""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+import time
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from statistics import fmean, median
+from tempfile import TemporaryDirectory
+
+import numpy as np
+
+import wsi_core
+from wsi_core.contextual import SHORT_NAMES
+from wsi_core.contextual.method import SAMPLE, Contextual
+from wsi_core.evaluation import measures, sets
+from wsi_core.evaluation.keys import Key
+from wsi_core.evaluation.semeval import semeval_scores
+from wsi_core.model import Model
+from wsi_core.progress import silent
+from wsi_core.reading.documents import Context
+from wsi_core.senses.cut import Cut, cut_tree
+from wsi_core.senses.headword import Headword
+from wsi_core.supervised.classifier import LineClassifier
+from wsi_core.text.encoding import locate
+from wsi_core.text.indexed import Mentions
+
+WORDS = ("time", "state", "form", "work", "world", "century", "war")  # 300 lines in any model
+MOST_LABELLED = 1000  # training lines a word
+RUNNER_UP = 0.2  # in a graded answer, a sense needs this part of the best one's probability
+PEER = """
+import json, sys, time, torch, transformers
+name, texts = sys.argv[1], sorted(json.load(sys.stdin), key=len)
+tokenizer = transformers.AutoTokenizer.from_pretrained(name)
+model = transformers.AutoModel.from_pretrained(name)
+start = time.perf_counter()
+with torch.inference_mode():
+    for at in range(0, len(texts), 16):
+        model(**tokenizer(texts[at : at + 16], padding=True, truncation=True, return_tensors="pt"))
+print(time.perf_counter() - start)
+"""
+
+
+def speed(args: argparse.Namespace) -> None:
+    def in_process(word: str) -> float:
+        start = time.perf_counter()
+        cut = model.senses(word, encoder=args.encoder)
+        assert cut.mentions == SAMPLE, f"{word} has too few lines in this model"
+        return time.perf_counter() - start
+
+    def command(word: str) -> float:
+        options = ["--model", str(model.path), "--encoder", args.encoder]
+        start = time.perf_counter()
+        subprocess.run(
+            [sys.executable, "-m", "wsi_core", "senses", word, *options],
+            check=True,
+            capture_output=True,
+        )
+        return time.perf_counter() - start
+
+    model = wsi_core.load(args.model)
+    with TemporaryDirectory(ignore_cleanup_errors=True) as home:
+        os.environ["WSI_HOME"] = home
+        print(f"first word, with the model's conversion: {in_process(WORDS[0]):.2f} s")
+        ours = median(map(in_process, WORDS[1:4]))
+        print(f"a new word, in a running program: {ours:.2f} s")
+        print(f"a new word, whole command: {median(map(command, WORDS[4:])):.2f} s")
+        print(f"a cached word, whole command: {median(map(command, WORDS[4:])):.2f} s")
+        print(f"a cached word, in a running program: {median(map(in_process, WORDS[4:])):.2f} s")
+        if args.peer:
+            lines = model.induce(WORDS[1], encoder=args.encoder).mentions.sentences()
+            seconds = subprocess.check_output(
+                [args.peer, "-c", PEER, SHORT_NAMES.get(args.encoder, args.encoder)],
+                input=json.dumps([line.text for line in lines]),
+                stderr=subprocess.DEVNULL,
+                text=True,
+            )
+            peer = float(seconds)
+            print(f"PyTorch, only encoding the sentences: {peer:.2f} s ({peer / ours:.1f} times)")
+
+
+def by_word(contexts: Sequence[Context]) -> dict[str, list[Context]]:
+    groups = defaultdict(list)
+    for context in contexts:
+        groups[context.word].append(context)
+    return groups
+
+
+def located(model: Model, contexts: Sequence[Context]) -> Mentions:
+    mentions, found = locate(model.vocabulary, contexts)
+    assert found.all(), f"a context of {contexts[0].word} lacks its target"
+    return mentions
+
+
+def senses_of(method: Contextual, word: str, mentions: Mentions) -> Cut:
+    """The suggested senses of these mentions, rather than of the corpus's."""
+    headword = Headword(word, (method.space.vocabulary.find(word) or 0,))
+    return cut_tree(method.induce(headword, mentions, silent))
+
+
+def coarse(model: Model, method: Contextual, folder: Path, dev: bool) -> None:
+    """With `dev`, senses are scored on the train lines that they came from."""
+    train, test = (by_word(sets.read_coarsewsd(folder, split)) for split in ("train", "test"))
+    scores, sizes, accuracies = {}, [], {}
+    for word, contexts in train.items():
+        mentions = located(model, contexts)
+        cut = senses_of(method, word, mentions)
+        tried = [contexts[row] for row in mentions.spread(SAMPLE)] if dev else test[word]
+        scores |= measures.ari_by_word(tried, cut.classify(located(model, tried))[0].tolist())
+        sizes.append(cut.k)
+        if not dev:
+            labels = np.array([context.label for context in contexts])
+            rows = _fair_sample(labels)
+            classifier = LineClassifier.train(model, mentions[rows], labels[rows], method.describe)
+            predicted = classifier.predict(located(model, tried))
+            accuracies[word] = predicted == [context.label for context in tried]
+    print(f"CoarseWSD-20 ARI {fmean(scores.values()):.3f}, {fmean(sizes):.1f} senses a word")
+    print("  " + ", ".join(f"{word} {ari:.2f}" for word, ari in scores.items()))
+    if accuracies:
+        print(
+            f"CoarseWSD-20 supervised accuracy {fmean(map(np.mean, accuracies.values())):.1%} "
+            f"by word, {np.concatenate(list(accuracies.values())).mean():.1%} by line"
+        )
+
+
+def _fair_sample(labels: np.ndarray) -> np.ndarray:
+    """At most `MOST_LABELLED` rows, with an equal allowance for each sense if there are more."""
+    if len(labels) <= MOST_LABELLED:
+        return np.arange(len(labels))
+    senses = np.unique(labels)
+    allowance = MOST_LABELLED // len(senses)
+    owns = (np.flatnonzero(labels == sense) for sense in senses)
+    return np.concatenate([own[:: -(-len(own) // allowance)] for own in owns])
+
+
+def semeval(model: Model, method: Contextual, folder: Path) -> None:
+    contexts, gold = sets.read_semeval(folder)
+    instances = dict(zip(gold, contexts, strict=True))
+    lemmas = by_word([replace(context, word=lemma) for (lemma, _), context in instances.items()])
+    single: Key = {}
+    graded: Key = {}
+    sizes = []
+    for lemma, own in lemmas.items():
+        names = [instance for instance in gold if instance[0] == lemma]
+        cut = senses_of(method, instances[names[0]].word, located(model, own))
+        shares = cut.induction.probabilities @ np.eye(cut.k)[cut.leaf_senses]
+        sizes.append(cut.k)
+        for name, sense, row in zip(names, cut.line_senses, shares, strict=True):
+            single[name] = {str(sense): 1.0}
+            graded[name] = {str(s): p for s, p in enumerate(row) if p >= RUNNER_UP * row.max()}
+    for kind, key in (("one sense a line", single), ("graded", graded)):
+        scores = semeval_scores(gold, key)
+        print(
+            f"SemEval-2013, {kind}: {100 * scores.geometric_mean:.1f} (Fuzzy NMI "
+            f"{100 * scores.fuzzy_nmi:.1f}, Fuzzy B-Cubed {100 * scores.fuzzy_bcubed:.1f}), "
+            f"{fmean(sizes):.1f} senses a word"
+        )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--model")
+    parser.add_argument("--encoder", default="default")
+    parser.add_argument("--peer", metavar="PYTHON")
+    parser.add_argument("--quality", action="store_true")
+    parser.add_argument("--dev", action="store_true")
+    args = parser.parse_args()
+    if not args.quality:
+        return speed(args)
+    model = wsi_core.load(args.model)
+    method = model.contextual(args.encoder)
+    coarse(model, method, args.data / "eval" / "coarsewsd20", args.dev)
+    if not args.dev:
+        semeval(model, method, args.data / "eval" / "semeval2013")
+    return None
+
+
+if __name__ == "__main__":
+    main()
