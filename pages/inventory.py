@@ -86,9 +86,8 @@ def choose_row(words: Sequence[str]) -> None:
 def show_table(entries: Sequence[Entry]) -> None:
     senses = sum(len(entry.senses) for entry in entries)
     defined = sum(bool(sense.definition) for entry in entries for sense in entry.senses)
-    st.caption(
-        f"Kept words: {len(entries):,} · senses: {senses:,} · defined: {defined:,}. Click a word to read it."
-    )
+    counts = f"Kept words: {len(entries):,}. Senses: {senses:,}, of which defined: {defined:,}."
+    st.caption(f"{counts} Click a word to read it.")
     rows = [
         {
             "Word": entry.word,

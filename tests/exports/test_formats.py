@@ -197,6 +197,7 @@ def test_a_word_list_skips_unknown_words_and_marks_other_cuts(kept, written, cap
 
 
 def test_the_whole_vocabulary_agrees_with_each_word_on_any_number_of_cores(own_model, monkeypatch):
+    own_model.grow_trees(workers=1)
     own_model.edit("bank").rename("bank#1", "mine")
     monkeypatch.setattr(exporting, "_TASK_WORDS", 50)
     one, two = (

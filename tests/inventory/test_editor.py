@@ -113,8 +113,8 @@ def test_teaching_finds_the_rest_of_a_sense_made_from_a_few_lines(own_model):
     editor = own_model.edit(own_model.senses("bank", 1))
     cut = editor.create(hidden[::30])
     assert (cut[1].id, cut[1].count) == ("bank#2", len(hidden[::30]))
-    nearest = own_model.space.nearest_words(truth[1].vector, 70)
-    assert set(cut[1].label.split(", ")) <= dict(nearest).keys()
+    given = " ".join(line.text for line in cut.induction.mentions[hidden[::30]].paragraphs())
+    assert all(word in given for word in cut[1].label.split(", "))
     change = editor.teach()
     assert np.mean(change.cut.line_senses == truth.line_senses) > 0.9
     assert change.moves == [("bank#1", "bank#2", change.cut[1].count - cut[1].count)]

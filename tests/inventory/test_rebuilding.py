@@ -129,3 +129,20 @@ def test_a_newer_or_damaged_store_is_refused_and_left_alone(own_model):
     with pytest.raises(WsiError, match="left as it is"):
         editor.rename("bank#1", "x")
     assert store_path().read_bytes() == b"not a database" * 100
+
+
+def test_a_sense_that_a_new_tree_lacks_is_listed_and_returns_with_a_later_one(
+    own_model, model, corpus_file, tmp_path
+):
+    editor = own_model.edit(own_model.senses("bank", 2))
+    river = {subject: sense for sense, subject in subjects(own_model, editor.cut).items()}["river"]
+    before = editor.define(river, "the side of a river")
+    texts = [text for text in corpus_file.read_text().splitlines() if '"On river' not in text]
+    (tmp_path / "dry.jsonl").write_text("\n".join(texts))
+    dry = wsi_core.build(tmp_path / "dry.jsonl", own_model.path, language="en", topics=10)
+    cut = dry.edit("bank").set_pos("noun")
+    assert cut.notices[0].startswith(river)
+    lost = dry.inventory.entries()[0].sense(river)
+    assert (lost.count, lost.definition, len(lost.examples)) == (0, "the side of a river", 3)
+    again = rebuild(dry, model).senses("bank")
+    assert ([s.count for s in again], again.notices) == ([s.count for s in before], ())

@@ -5,6 +5,7 @@ namesake elsewhere has its own. A model that was moved or copied finds its inven
 """
 
 import sqlite3
+from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field, replace
@@ -34,6 +35,7 @@ _TABLES = (
     "lines (inventory, word, key, quotation, PRIMARY KEY (inventory, word, key))",
 )
 _WORD = "inventory = :inventory AND word = :word"
+_recent = deque[tuple[bytes, Entry]](maxlen=4)  # one with many labelled lines is slow to read
 
 
 class Overtaken(Exception):
@@ -197,13 +199,22 @@ def _state(db: sqlite3.Connection, key: dict[str, Any]) -> State:
     stored = db.execute(
         f"SELECT entry FROM versions WHERE {_WORD} AND step = :step", key
     ).fetchone()
-    entry = msgspec.json.decode(stored[0], type=Entry) if stored and stored[0] else None
-    if entry and (keys := entry.line_keys):
+    entry = _decoded(db, key, stored[0]) if stored and stored[0] else None
+    entry = entry and replace(entry, next_number=next_number)
+    return State(entry, revision, next_number, undo, actions.get(step + 1))
+
+
+def _decoded(db: sqlite3.Connection, key: dict[str, Any], stored: bytes) -> Entry:
+    for known, entry in list(_recent):
+        if known == stored:
+            return entry
+    entry = msgspec.json.decode(stored, type=Entry)
+    if keys := entry.line_keys:
         query = f"SELECT json_group_object(key, json(quotation)) FROM lines WHERE {_WORD}"
         lines = msgspec.json.decode(db.execute(query, key).fetchone()[0], type=dict[str, Quotation])
         entry = replace(entry, lines={line: lines[line] for line in keys})
-    entry = entry and replace(entry, next_number=next_number)
-    return State(entry, revision, next_number, undo, actions.get(step + 1))
+        _recent.append((stored, entry))
+    return entry
 
 
 def _append(
@@ -220,6 +231,8 @@ def _append(
     word = key["inventory"], key["word"]
     stored = entry and msgspec.json.encode(replace(entry, lines={}))
     db.execute("INSERT INTO versions VALUES (?, ?, ?, ?, ?)", (*word, step + 1, action, stored))
+    if entry and stored:
+        _recent.append((stored, entry))
     next_number = max(before.next_number, entry.next_number if entry else 1)
     head = step + 1, revision + 1, next_number, entry is not None
     db.execute("REPLACE INTO words VALUES (?, ?, ?, ?, ?, ?)", (*word, *head))
