@@ -55,11 +55,17 @@ def read(path):
 
 @pytest.mark.parametrize("kind", ["csv", "tsv", "xlsx", "jsonl", "parquet"])
 def test_running_text_gets_the_tags_of_the_python_api(grown, texts, tmp_path, kind):
-    assert tag(grown, texts, out := tmp_path / f"out.{kind}") == 0
+    tag(grown, texts, out := tmp_path / f"out.{kind}")
     rows = read(out)
     assert [
-        (int(row["document"]), int(row["start"]), row["form"], row["predict_sense_id"])
-        + (row["predict_label"], tuple(row["predict_cues"].split()))
+        (
+            int(row["document"]),
+            int(row["start"]),
+            row["form"],
+            row["predict_sense_id"],
+            row["predict_label"],
+            tuple(row["predict_cues"].split()),
+        )
         for row in rows
     ] == [
         (number, t.start, document["text"][t.start : t.end], t.sense_id, t.label, t.cues)

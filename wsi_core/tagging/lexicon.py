@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -52,6 +52,7 @@ class Lexicon:
     labels: Sequence[str]
     words: np.ndarray  # term ids, ascending
     sizes: np.ndarray  # each word's number of senses
+    leaf_senses: np.ndarray  # the sense of each leaf of each word
     directions: np.ndarray  # with `priors`, they turn a description into log-odds
     priors: np.ndarray
     cue_directions: np.ndarray
@@ -59,18 +60,21 @@ class Lexicon:
     @classmethod
     def of(cls, model: "Model", words: np.ndarray) -> "Lexicon":
         labels, sizes, rows = list[str](), list[int](), list[tuple[np.ndarray, ...]]()
+        leaves = [np.zeros(0, np.uint8)]
         for word in words.tolist():
             induction = bare_induction(model, word)
             tree, names = induction.tree, node_labels(induction)
             labels += [names[node] for node in tree.nodes(tree.suggested_k)]
             sizes.append(tree.suggested_k)
+            leaves.append(tree.groups(tree.suggested_k).astype(np.uint8))
             if tree.suggested_k > 1:
                 members, directions, priors = tree._suggested
                 odds = (tree.sharpness * part[tree.max_k :] for part in (directions, priors))
                 vectors = induction.method.sense_vectors(induction, members)
                 rows.append((*odds, cue_directions(vectors)))
         arrays = [np.concatenate(part, dtype=np.float32) for part in zip(*rows, strict=True)]
-        return cls(labels, words, np.array(sizes, np.int64), *(arrays or [np.zeros(0)] * 3))
+        arrays = arrays or [np.zeros(0)] * 3
+        return cls(labels, words, np.array(sizes, np.int64), np.concatenate(leaves), *arrays)
 
     @classmethod
     def whole(
@@ -92,12 +96,11 @@ class Lexicon:
                     save_arrays(draft, **{name: np.concatenate(some or [np.zeros(0)])})
         return cls(read_json(folder / "labels.json"), *(load_array(folder, n) for n in _ARRAYS))
 
-    def decide(self, method: Method, mentions: Mentions) -> Decisions:
-        """What `Decisions.by` gives for each word's suggested cut, for mentions of any words."""
-        entries = np.searchsorted(self.words, mentions.text.terms[mentions.positions])
-        sizes, first_rows = self.sizes[entries], offsets_of(self.sizes * (self.sizes > 1))[entries]
+    def classify(self, method: Method, mentions: Mentions) -> tuple[np.ndarray, np.ndarray]:
+        """What `Cut.classify` gives for each word's suggested cut, for mentions of any words."""
+        entries = self._entries(mentions)
+        sizes, first_rows = self.sizes[entries], self._first_rows[entries]
         senses, confidences = np.zeros(len(mentions), np.int64), np.ones(len(mentions), np.float32)
-        cues = np.zeros((len(mentions), CUES), np.int32)
         for size in np.flatnonzero(np.bincount(sizes)).tolist():
             alike = np.flatnonzero(sizes == size)
             if size == 1:  # the one question is whether the context says anything at all
@@ -108,13 +111,32 @@ class Lexicon:
                 if size > 1:
                     odds = self._odds(descriptions, first_rows[some, None] + np.arange(size))
                     senses[some], confidences[some] = odds.argmax(axis=1), softmax(odds).max(axis=1)
-                    rows, space = first_rows[some] + senses[some], method.space
-                    cues[some] = deciding_terms(space, mentions[some], self.cue_directions, rows)
                 mute = some[~descriptions.any(axis=1)]
-                senses[mute], confidences[mute], cues[mute] = -1, 0, 0
+                senses[mute], confidences[mute] = -1, 0
+        return senses, confidences
+
+    def decide(self, method: Method, mentions: Mentions) -> Decisions:
+        senses, confidences = self.classify(method, mentions)
+        entries, cues = self._entries(mentions), np.zeros((len(mentions), CUES), np.int32)
+        chose = np.flatnonzero((self.sizes[entries] > 1) & (senses >= 0))
+        for part in slices(len(chose)):
+            some = chose[part]
+            rows = self._first_rows[entries[some]] + senses[some]
+            cues[some] = deciding_terms(method.space, mentions[some], self.cue_directions, rows)
         answers, choices = self._answers(method.space.vocabulary.terms, entries, senses)
         positions = mentions.positions
         return Decisions(mentions.text, answers, positions, positions, choices, confidences, cues)
+
+    def _entries(self, mentions: Mentions) -> np.ndarray:
+        return self._entry_of_term[mentions.text.terms[mentions.positions]]
+
+    @cached_property
+    def _entry_of_term(self) -> np.ndarray:
+        return np.bincount(self.words, np.arange(len(self.words))).astype(np.int64)
+
+    @cached_property
+    def _first_rows(self) -> np.ndarray:
+        return offsets_of(self.sizes * (self.sizes > 1))
 
     def _odds(self, descriptions: np.ndarray, rows: np.ndarray) -> np.ndarray:
         own = np.arange(len(rows)).repeat(rows.shape[1])
@@ -144,7 +166,7 @@ def is_stored(model: "Model") -> bool:
 
 
 def _folder(model: "Model") -> Path:
-    name = f"lexicon-{_FORMAT_VERSION}"
+    name = f"lexicon-v{_FORMAT_VERSION}"
     return cache_folder() / name / model.id if model.packed_from else model.data / "trees" / name
 
 

@@ -39,7 +39,7 @@ class Chunk:
 def output_kind(path: Path) -> str:
     if (kind := _KINDS.get(path.suffix.lower().lstrip("."))) is None:
         raise WsiError(
-            f"Cannot write a {path.suffix} file. End its name in .csv, .tsv, .xlsx, .jsonl or .parquet."
+            f"Cannot write a {path.suffix} file. Choose .csv, .tsv, .xlsx, .jsonl or .parquet."
         )
     return kind
 

@@ -1,0 +1,184 @@
+"""Paste or upload text, and see each ambiguous word coloured by sense."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from html import escape
+from itertools import islice
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
+
+from pages.shared.charts import download_numbers
+from pages.shared.feedback import progress_bar
+from pages.shared.models import current_model, read_only
+from pages.shared.starters import starter_words
+from pages.shared.text import plain, sense_badge
+from wsi_core.errors import WsiError
+from wsi_core.exports.tables import MIME_TYPES
+from wsi_core.figures.palette import sense_colour
+from wsi_core.figures.tables import file_name
+from wsi_core.figures.tagged import Marked, mark_texts, marked_rows
+from wsi_core.home import ASSETS
+from wsi_core.model import Model
+from wsi_core.reading.contexts import is_context_table
+from wsi_core.reading.formats import read_source
+from wsi_core.reading.sources import find_sources
+from wsi_core.reading.tables import open_table
+from wsi_core.tagging.files import tag_files
+from wsi_core.tagging.tagger import Tagger
+
+EXAMPLE = """\
+The bank raised the interest on its loans, and within a month depositors were moving their savings to it from every other lender in the city.
+After a week of rain the river burst its bank below the old bridge, and the village on the far shore of the valley was flooded by morning.
+She played bass in a jazz band for years, with her brother on drums and guitar, and they recorded two albums of their own songs.
+Anglers come to the lake for bass, trout and pike, which feed on smaller fish and insects among the weeds in the shallow water."""
+_SHOWN_CHARACTERS = 20_000
+_SHOWN_DOCUMENTS = 50
+_SHOWN_ROWS = 500
+_SHARED_BYTES = 400_000
+_UNSURE = 0.6
+
+
+def example(model: Model) -> tuple[str, list[str]]:
+    """A text and the words to look for: for a model with its corpus, a line of each sense."""
+    if model.packed_from:
+        return EXAMPLE, ["bank", "bass"]
+    words = starter_words(model)[:2]
+    lines = (line for word in words for s in model.senses(word)[:2] for line in s.examples[:1])
+    return "\n".join(lines), words
+
+
+def mention_html(mark: Marked, written: str) -> str:
+    tag, sense = mark.tag, mark.sense
+    number, lines = sense.number if sense else 0, [f"No sense: {escape(tag.note)}."]
+    if sense:
+        lines = [f"{sense_badge(number)} <b>{escape(sense.label)}</b> ({tag.confidence:.0%} sure)"]
+        lines += [f"Decided by <b>{escape(', '.join(tag.cues))}</b>"] * bool(tag.cues)
+    card = "".join(f"<span>{line}</span>" for line in lines) + "".join(
+        f'<span class="rival">not {rival.number}: {escape(rival.label)}</span>'
+        for rival in mark.rivals[:4]
+    )
+    return (
+        f'<span class="mention{" unsure" * (tag.confidence < _UNSURE)}" tabindex="0" '
+        f'style="--sense:{sense_colour(number)}">{escape(written)}<sup>{number or "?"}</sup>'
+        f'<span class="card">{card}</span></span>'
+    )
+
+
+def text_html(text: str, marks: Sequence[Marked]) -> str:
+    parts, done = [], 0
+    for mark in marks:
+        if mark.start >= done:  # else it lies within a phrase
+            written = " ".join(text[mark.start : mark.end].split())
+            parts += [escape(text[done : mark.start]), mention_html(mark, written)]
+            done = mark.end
+    paragraphs = "".join([*parts, escape(text[done:])]).splitlines()
+    return "".join(f'<p dir="auto">{line}</p>' for line in paragraphs if line.strip())
+
+
+def show_texts(tagger: Tagger, texts: Sequence[str]) -> None:
+    with progress_bar() as progress:
+        marks = mark_texts(tagger, texts, progress)
+    if not (rows := marked_rows(texts, marks)):
+        st.info(
+            "This text has none of the words that you chose. Clear them to see all."
+            if tagger.headwords
+            else plain(f"No word of this text has several senses in the model {tagger.model.name}.")
+        )
+        return
+    left, right = st.columns(2, gap="large")
+    with left:
+        st.html(ASSETS / "tagged.css")
+        st.html(f'<div class="tagged">{"".join(map(text_html, texts, marks))}</div>')
+        st.caption("Point at a word to see why. A dashed line marks an unsure choice.")
+    with right, st.container(gap=None):
+        st.dataframe(
+            rows,
+            hide_index=True,
+            height=min(600, 37 + 35 * len(rows)),
+            column_order=["sense", "label", "confidence", "cues"],
+            column_config={
+                "sense": "Sense",
+                "label": "Label",
+                "confidence": st.column_config.NumberColumn("Sure", format="percent", step=0.01),
+                "cues": "Decided by",
+            },
+        )
+        download_numbers(rows, "tagged-text", key="tags", label="These tags (CSV)")
+
+
+@contextmanager
+def saved(upload: UploadedFile) -> Iterator[Path]:
+    if read_only() and upload.size > _SHARED_BYTES:
+        raise WsiError(f"A shared app tags files of up to {_SHARED_BYTES // 1000} kB. Give a part.")
+    with TemporaryDirectory() as scratch:
+        stem, *suffixes = Path(upload.name).name.split(".")
+        path = Path(scratch) / ".".join(map(file_name, [stem, *suffixes[-2:]]))
+        path.write_bytes(upload.getvalue())
+        yield path
+
+
+def opening_texts(path: Path) -> list[str]:
+    texts, room = [], _SHOWN_CHARACTERS
+    for document in islice(read_source(find_sources([path])[0]), _SHOWN_DOCUMENTS):
+        texts.append(document.text[:room])
+        if (room := room - len(document.text)) <= 0:
+            break
+    return texts
+
+
+def show_file(model: Model, path: Path, words: list[str] | None, k: int | None) -> None:
+    is_table = is_context_table(path)
+    if is_table or st.button("Tag the whole file", type="primary"):
+        out = path.with_name(f"{path.name.partition('.')[0]}-tagged.csv")
+        with progress_bar() as progress:
+            report = tag_files(model, [path], out, words=words, k=k, progress=progress)
+        label = f"Download {report.rows:,} rows (CSV)"
+        st.download_button(label, out.read_bytes(), out.name, MIME_TYPES["csv"], on_click="ignore")
+        for reason in report.skipped[:5]:
+            st.warning(plain(f"Skipped: {reason}"))
+        if report.abstentions:
+            st.caption(f"{report.abstentions:,} of them have no sense; predict_note says why.")
+    if is_table:
+        with open_table(out) as (columns, rows):
+            shown = [dict(zip(columns, row, strict=True)) for row in islice(rows, _SHOWN_ROWS)]
+        st.dataframe(shown, hide_index=True)
+    else:
+        st.caption(f"Shown here: up to {_SHOWN_CHARACTERS:,} characters from the start.")
+        show_texts(Tagger(model, words, k), opening_texts(path))
+
+
+model = current_model()
+st.title("Tag text")
+st.caption("Each word with several senses is coloured by the one that its context points to.")
+sample, sample_words = example(model)
+pasting, uploading = st.columns([3, 1], gap="large")
+upload = uploading.file_uploader("Or a file", help="Running text, or a table of words and contexts")
+text = pasting.text_area(
+    "Text", sample, 150, _SHOWN_CHARACTERS, key=f"text_{model.id}", disabled=upload is not None
+)
+with st.container(horizontal=True, vertical_alignment="bottom"):
+    typed = st.text_input(
+        "Only these words",
+        key="words",
+        bind="query-params",
+        placeholder=f"every ambiguous word, or such as: {', '.join(sample_words)}",
+        width=420,
+    )
+    count = st.selectbox(
+        "Senses a word", ["usual", 2, 3, 4, 5], key="senses", bind="query-params", width=140,
+        help="Usual: those that you kept, or else those that the word's tree suggests",
+    )  # fmt: skip
+    by_line = upload is None and st.toggle(
+        "Read each line by itself", key="lines", bind="query-params",
+        help="For a list of unrelated sentences, so that one cannot decide the next",
+    )  # fmt: skip
+chosen = [word.strip() for word in typed.split(",") if word.strip()] or None
+k = count if isinstance(count, int) else None
+if upload is None:
+    show_texts(Tagger(model, chosen, k), text.splitlines() if by_line else [text])
+else:
+    with saved(upload) as path:
+        show_file(model, path, chosen, k)

@@ -1,0 +1,93 @@
+"""Shares with honest errors. Mentions in one document tend to share a sense, so they count less."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import ndtr, stdtrit
+
+from wsi_core.storage import offsets_of
+from wsi_core.text.corpus import Corpus
+
+Z = 1.959964  # for 95%
+ENOUGH_DOCUMENTS = 5  # in a group with fewer, passages stand in for documents
+
+
+@dataclass(frozen=True, eq=False)
+class Estimates:
+    """A row for each sense of each sample."""
+
+    counts: np.ndarray
+    totals: np.ndarray
+    effective: np.ndarray  # how many independent mentions would say as much
+
+    @property
+    def shares(self) -> np.ndarray:
+        return self.counts / np.maximum(self.totals, 1)
+
+    @property
+    def intervals(self) -> tuple[np.ndarray, np.ndarray]:
+        """Wilson's, at the effective size."""
+        p, n = self.shares, self.effective
+        centre = (n * p + Z**2 / 2) / (n + Z**2)
+        reach = Z * np.sqrt(n * p * (1 - p) + Z**2 / 4) / (n + Z**2)
+        return (centre - reach).clip(0, p), (centre + reach).clip(p, 1)
+
+
+def clusters_of(
+    corpus: Corpus, positions: np.ndarray, by_document: np.ndarray | bool
+) -> np.ndarray:
+    """A number for the document of each mention, or else for its passage."""
+    if np.all(by_document):
+        return corpus.document_of(positions)
+    return np.where(
+        by_document, -1 - corpus.document_of(positions), corpus.text.passage_of(positions)
+    )
+
+
+def estimate(
+    samples: np.ndarray, clusters: np.ndarray, senses: np.ndarray, sizes: np.ndarray
+) -> Estimates:
+    """Each mention is in a sample, which has `sizes[sample]` senses; a cluster's lie together.
+
+    The variance is that of a ratio under cluster sampling, with Korn and Graubard's correction
+    for few clusters. The effective size is never below Kish's, where clusters never mix senses.
+    """
+    opens = np.ones(len(samples), bool)
+    opens[1:] = (samples[1:] != samples[:-1]) | (clusters[1:] != clusters[:-1])
+    run = np.cumsum(opens) - 1
+    cell = offsets_of(sizes[samples[opens]])[run] + senses
+    in_cluster, alike = np.bincount(run)[run], np.bincount(cell)[cell]
+    rows, sample_of = offsets_of(sizes)[samples] + senses, np.arange(len(sizes)).repeat(sizes)
+
+    counts = np.bincount(rows, minlength=len(sample_of))
+    totals = np.bincount(samples, minlength=len(sizes))[sample_of]
+    squares = np.bincount(samples, in_cluster, len(sizes))[sample_of]
+    own, mixed = (np.bincount(rows, each, len(sample_of)) for each in (alike, in_cluster))
+    p, least = counts / np.maximum(totals, 1), totals**2 / np.maximum(squares, 1)
+    scatter = np.maximum(own - 2 * p * mixed + p**2 * squares, 1e-9)
+    freedom = np.maximum(least - 1, 0.1)
+    effective = np.minimum(p * (1 - p) * totals**2 / scatter * freedom / (freedom + 1), totals)
+    effective *= (Z / stdtrit(freedom, 0.975)) ** 2
+    return Estimates(counts, totals, np.maximum(effective, least))
+
+
+def least_difference(first: Estimates, second: Estimates) -> np.ndarray:
+    """The end of Newcombe's interval for the difference of shares that is nearer to zero."""
+    (low_a, high_a), (low_b, high_b) = first.intervals, second.intervals
+    a, b = first.shares, second.shares
+    margin = np.where(a > b, np.hypot(a - low_a, high_b - b), np.hypot(high_a - a, b - low_b))
+    return np.maximum(np.abs(a - b) - margin, 0)
+
+
+def p_values(first: Estimates, second: Estimates) -> np.ndarray:
+    """Of the two-sided test that the shares are equal, with a continuity correction."""
+    m, n = np.maximum(first.effective, 1e-9), np.maximum(second.effective, 1e-9)
+    pooled = (m * first.shares + n * second.shares) / (m + n)
+    gap = np.maximum(np.abs(first.shares - second.shares) - (1 / m + 1 / n) / 2, 0)
+    return 2 * ndtr(-gap / np.sqrt(np.maximum(pooled * (1 - pooled), 1e-12) * (1 / m + 1 / n)))
+
+
+def discoveries(p: np.ndarray, rate: float = 0.05) -> np.ndarray:
+    """Benjamini and Hochberg's: of those marked, about `rate` are expected to be chance."""
+    ordered = np.sort(p)
+    return p <= ordered[ordered <= rate * np.arange(1, len(p) + 1) / len(p)].max(initial=-1)
