@@ -16,8 +16,9 @@ _SENTENCE_BYTES = 400  # a side; a longer sentence is cut
 _PARAGRAPH_BYTES = 4000
 _PARAGRAPH_END = re.compile(f"[\n{SEPARATOR}]")
 # A full stop after an initial or a short title ("J.", "Dr.") ends no sentence.
+# The pattern opens with one class of characters, which lets the search skip ahead.
 _SENTENCE_END = re.compile(
-    rf"""[\n{SEPARATOR}]|[。！？।]|(?<!\b\w)(?<!\b[A-Z][a-z])\.["'”’)\]]*\s+|[!?]["'”’)\]]*\s+"""
+    rf"""[.!?\n{SEPARATOR}。！？।](?:(?<![.!?])|(?<!\b\w\.)(?<!\b[A-Z][a-z]\.)["'”’)\]]*\s+)"""
 )
 
 
