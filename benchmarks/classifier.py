@@ -84,7 +84,7 @@ def grid_speed() -> None:
 
     worst, sampled = timed(recompute)
     print(
-        f"High level term, 300×300: {seconds:.3f} s; networkx {97 * sampled:.0f} s (from a sample), "
+        f"High level term, 300×300: {seconds:.3f} s; networkx {97 * sampled:.0f} s (sampled), "
         f"{97 * sampled / seconds:,.0f} times as long; largest difference {worst:.0e}"
     )
 

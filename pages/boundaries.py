@@ -11,6 +11,7 @@ from pages.shared.charts import Rows
 from pages.shared.feedback import showing_errors
 from pages.shared.models import current_model
 from pages.shared.scripts import component
+from pages.shared.starters import starter_words
 from pages.shared.text import plain
 from pages.shared.uploaded_tables import MOST_MEGABYTES, uploaded_source
 from wsi_core.errors import WsiError
@@ -35,7 +36,7 @@ def scene(name: str, plane: Plane, **settings: Any) -> tuple[Regions, bytes]:
 
 @st.cache_resource(max_entries=8, show_spinner=False)
 def divided_word(model_id: str, _model: Model) -> str:
-    return figures.divided_word(_model)
+    return figures.divided_word(_model, starter_words(_model))
 
 
 @st.cache_resource(max_entries=2, show_spinner=False, scope="session")

@@ -10,7 +10,6 @@ from wsi_core.errors import WsiError
 
 if TYPE_CHECKING:
     from wsi_core.supervised.comparison import Table
-    from wsi_core.supervised.features import Extra
     from wsi_core.supervised.lines import LabelledLines
 
 _MISTAKES = 10
@@ -49,7 +48,6 @@ def run(args: argparse.Namespace) -> None:
     from wsi_core.supervised.lines import LabelledLines
 
     model = load(args.model)
-    extra = model.method(encoder=args.encoder).describe if args.encoder else None
     labelled = LabelledLines.of(model, read_contexts(args.labelled, word=args.word).contexts)
     for note in labelled.notes():
         say(note)
@@ -57,7 +55,7 @@ def run(args: argparse.Namespace) -> None:
         with progress_bars() as progress:
             for lines in filter(None, map(labelled.find, args.words or labelled.words)):
                 model.contextual(args.encoder).read(lines.mentions, progress, lines.word)
-    (_predict if args.predict else _compare)(args, labelled, extra)
+    (_predict if args.predict else _compare)(args, labelled)
 
 
 def _check(args: argparse.Namespace) -> None:
@@ -78,17 +76,19 @@ def _check(args: argparse.Namespace) -> None:
             raise WsiError(f"{args.out} is an input, and would be lost. Give --out another name.")
 
 
-def _predict(args: argparse.Namespace, labelled: "LabelledLines", extra: "Extra | None") -> None:
+def _predict(args: argparse.Namespace, labelled: "LabelledLines") -> None:
     import pyarrow as pa
 
     from wsi_core.reading.contexts import read_contexts
     from wsi_core.reading.sources import Source
+    from wsi_core.supervised.features import encoded
     from wsi_core.supervised.labelling import label_lines, with_predictions
     from wsi_core.tagging.tables import write_tagged_table
 
     source = Source.of_file(args.predict)
     new = read_contexts(source, word=args.word or labelled.only_word)
     with progress_bars() as progress:
+        extra = encoded(labelled.lexicon, args.encoder, progress)
         labelling = label_lines(
             labelled, new.contexts, compliance=args.compliance, extra=extra, progress=progress
         )
@@ -112,9 +112,10 @@ def _predict(args: argparse.Namespace, labelled: "LabelledLines", extra: "Extra 
         print_table(["Word", "Labelled lines", "Senses", "λ"], (list(row.values()) for row in rows))
 
 
-def _compare(args: argparse.Namespace, labelled: "LabelledLines", extra: "Extra | None") -> None:
+def _compare(args: argparse.Namespace, labelled: "LabelledLines") -> None:
     from wsi_core.figures import classifier as figures
     from wsi_core.supervised.comparison import FEATURES, caveats, compare, obstacle
+    from wsi_core.supervised.features import encoded
 
     results = []
     for word in args.words or labelled.words:
@@ -125,6 +126,7 @@ def _compare(args: argparse.Namespace, labelled: "LabelledLines", extra: "Extra 
             say(reason)
             continue
         with progress_bars() as progress:
+            extra = encoded(labelled.lexicon, args.encoder, progress)
             options = {name: getattr(args, name) for name in ("folds", "window", "sample")}
             tables = [
                 compare(lines, f, **options, extra=extra, progress=progress) for f in FEATURES

@@ -1,6 +1,6 @@
 """Planes from tables and from real mentions, and decision regions as the browser gets them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -19,7 +19,7 @@ from wsi_core.senses.contexts import context_vectors
 MOST_CLASSES = 8  # each has a marker of its own
 MOST_POINTS = 3000
 _FEWEST_POINTS = 10
-_MENTIONS = 400
+_ENOUGH_MENTIONS, _MOST_MENTIONS = 200, 400
 
 
 def column_numbers(table: Table, column: str) -> np.ndarray:
@@ -69,10 +69,12 @@ def mentions_plane(model: Model, word: str, seed: int = 0) -> tuple[Plane, str]:
     cut = model.senses(word)
     if not 2 <= cut.k <= MOST_CLASSES:
         cut = model.senses(word, min(max(cut.k, 2), MOST_CLASSES, tree.max_k))
-    rows = cut.induction.mentions.spread(_MENTIONS)
+    rows = cut.induction.mentions.spread(_MOST_MENTIONS)
     rows = rows[cut.line_senses[rows] >= 0]
     if len(rows) < _FEWEST_POINTS:
         raise WsiError(f"This corpus has {len(rows)} lines of {cut.word}. Try a commoner word.")
+    if not np.ptp(cut.line_senses[rows]):
+        raise WsiError(f"All lines of {cut.word} are of one sense. Try another word.")
     vectors = context_vectors(model.space, cut.induction.mentions[rows]).astype(np.float64)
     axes, lengths, _ = np.linalg.svd(vectors - vectors.mean(axis=0), full_matrices=False)
     names = [cut[sense].id for sense in cut.line_senses[rows]]
@@ -80,18 +82,19 @@ def mentions_plane(model: Model, word: str, seed: int = 0) -> tuple[Plane, str]:
     return plane, "; ".join(f"{sense.id}: {sense.label}" for sense in cut)
 
 
-def divided_word(model: Model) -> str:
-    """Of some words with about enough lines, the one whose second sense is the largest."""
+def divided_word(model: Model, suggestions: Sequence[str] = ()) -> str:
+    """A suggestion or a word with about enough lines: the one with the largest second sense."""
     counts = np.diff(model.corpus.posting_offsets)
     used = np.flatnonzero(counts)
-    distance = np.abs(np.log(counts[used] / (_MENTIONS / 2)))
+    distance = np.abs(np.log(counts[used] / _ENOUGH_MENTIONS))
     words = model.vocabulary.names(used[np.argsort(distance, kind="stable")[:30]])
 
     def second_share(word: str) -> float:
         senses = model.senses(word).line_senses
-        return np.sort(np.bincount(senses[senses >= 0], minlength=2))[-2] / max(len(senses), 1)
+        sizes = np.bincount(senses[senses >= 0], minlength=2)
+        return np.sort(sizes)[-2] / max(len(senses), _ENOUGH_MENTIONS)
 
-    return max(words, key=second_share)
+    return max([*suggestions, *words], key=second_share)
 
 
 def _plane(points: np.ndarray, names: list[str], seed: int, subject: str) -> Plane:
@@ -103,6 +106,8 @@ def _plane(points: np.ndarray, names: list[str], seed: int, subject: str) -> Pla
             f"{subject} has {len(classes):,} class{'es' * (len(classes) > 1)}, and regions need "
             f"2 to {MOST_CLASSES}. Choose another."
         )
+    if not np.ptp(points, axis=0).any():
+        raise WsiError("All the points are in the same place. Choose columns whose values differ.")
     return Plane.split(classes, points, np.array([classes.index(name) for name in names]), seed)
 
 

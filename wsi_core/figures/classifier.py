@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from wsi_core.figures.palette import NEUTRAL, sense_colour, translucent
+from wsi_core.figures.palette import NEUTRAL, sense_colour
 from wsi_core.figures.style import plotly_text
 from wsi_core.hybrid import COMPLIANCES
 from wsi_core.supervised.comparison import Table
@@ -114,8 +114,11 @@ def confusion_rows(lines: WordLines, trial: Trial) -> list[Row]:
 
 
 def confusion_figure(lines: WordLines, trial: Trial) -> dict[str, Any]:
-    counts, colour = trial.confusion, sense_colour(1)
+    counts, numbers = trial.confusion, range(1, len(lines.senses) + 1)
     names = [plotly_text(name if len(name) < 20 else name[:18] + "…") for name in lines.senses]
+    short = names
+    if sum(map(len, names)) > 30:
+        short, names = list(map(str, numbers)), list(map("{}  {}".format, names, numbers))
     cells = {
         "type": "heatmap",
         "z": (counts / counts.sum(axis=1, keepdims=True)).tolist(),
@@ -123,7 +126,7 @@ def confusion_figure(lines: WordLines, trial: Trial) -> dict[str, Any]:
         "texttemplate": "%{text}",
         "textfont": {"size": 15 if len(names) < 8 else 10},
         "hovertemplate": "%{text} lines, %{z:.0%} of the row<extra></extra>",
-        "colorscale": [[0, translucent(colour, 0.06)], [1, translucent(colour, 0.9)]],
+        "colorscale": [[0, "#E8F0F7"], [1, sense_colour(1)]],  # opaque: plotly picks the ink by it
         "zmin": 0,
         "zmax": 1,
         "showscale": False,
@@ -132,15 +135,14 @@ def confusion_figure(lines: WordLines, trial: Trial) -> dict[str, Any]:
     }
     axis = {
         "tickvals": list(range(len(names))),
-        "ticktext": names,
         "showgrid": False,
         "zeroline": False,
     }
     layout = {
         "height": max(HEIGHT, 18 * len(names)),
         "margin": {"l": 0, "r": 0, "t": 0, "b": 0},
-        "xaxis": axis | {"title": {"text": "Predicted"}},
-        "yaxis": axis | {"title": {"text": "True"}, "autorange": "reversed"},
+        "xaxis": axis | {"title": {"text": "Predicted"}, "ticktext": short, "tickangle": 0},
+        "yaxis": axis | {"title": {"text": "True"}, "ticktext": names, "autorange": "reversed"},
     }
     return {"data": [cells], "layout": layout}
 

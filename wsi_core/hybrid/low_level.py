@@ -23,8 +23,8 @@ class FuzzySVM(ClassifierMixin, BaseEstimator):
     """An RBF support vector machine that trusts a point less the farther it is from its class.
 
     A point's weight is 1 − distance to the class centre / (class radius + 0.001); with
-    `fuzzy=False` it is 1. Probabilities come from a sigmoid fitted on `cv` held-out folds, or on the
-    training points if a class has only one.
+    `fuzzy=False` it is 1. Probabilities come from a sigmoid fitted on `cv` held-out folds, or on
+    the training points if a class has only one.
     """
 
     def __init__(

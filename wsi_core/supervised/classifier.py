@@ -11,7 +11,7 @@ from wsi_core.errors import WsiError
 from wsi_core.supervised.features import COLUMNS, Description, Extra, Lexicon, describe
 from wsi_core.text.indexed import Mentions
 
-RIDGE = 0.2
+RIDGE = 0.25
 SHARPNESS = 6.0  # turns scores into probabilities that match how often they are right
 _BATCH = 4000  # mentions described at once, which bounds memory
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 from sklearn.feature_selection import VarianceThreshold
-from sklearn.naive_bayes import MultinomialNB
+from sklearn.naive_bayes import GaussianNB, MultinomialNB
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
@@ -85,6 +85,8 @@ def compare(
     elif features == "topological":
         measurements = TopologicalFeatures(lines.lexicon).fit_transform(lines.mentions)
         points = StandardScaler().fit_transform(np.log1p(measurements))
+        # A small class is constant in some measurements, and would claim every line that matches.
+        makers["Naive Bayes"] = lambda rows: GaussianNB(var_smoothing=0.1)
     elif features == "semantic":
         points = SemanticFeatures(lines.lexicon, window).fit_transform(lines.mentions)
         # By Euclid, the shortest lines would be everyone's neighbours.

@@ -9,10 +9,12 @@ from numpy.lib.stride_tricks import sliding_window_view
 from scipy.sparse import csr_array
 
 from wsi_core.dive.space import Space, unit
+from wsi_core.errors import WsiError
 from wsi_core.model import Model
-from wsi_core.senses.contexts import context_topics, context_vectors
+from wsi_core.progress import Progress, silent
+from wsi_core.senses.contexts import context_topics, context_vectors, slot_vectors
 from wsi_core.text.indexed import Mentions
-from wsi_core.text.tokens import REACH
+from wsi_core.text.language import REACH
 from wsi_core.text.vocabulary import EDGE_ID, RARE_ID, Vocabulary
 
 Lexicon: TypeAlias = Model | Vocabulary
@@ -27,7 +29,15 @@ COLUMNS = 2**20
 OFFSETS = np.r_[-REACH:0, 1 : REACH + 1]
 
 # Each block's part in the similarity of two mentions.
-WEIGHTS = {"words": 2, "neighbours": 1.3, "context": 2.5, "topics": 0.3, "sides": 0.6, "extra": 6}
+WEIGHTS = {
+    "words": 2,
+    "neighbours": 1.3,
+    "context": 3,
+    "topics": 0.3,
+    "sides": 0.6,
+    "slot": 0.8,
+    "extra": 6,
+}
 _PATTERNS = {(-1,): 3, (1,): 3, (-2,): 2, (2,): 2, (-2, -1): 3, (1, 2): 3, (-1, 1): 3}
 _NEAR = (-3, -2, -1, 1, 2, 3)
 _SIDE_REACH = 5
@@ -52,6 +62,23 @@ def vocabulary_of(lexicon: Lexicon) -> Vocabulary:
     return lexicon if isinstance(lexicon, Vocabulary) else lexicon.vocabulary
 
 
+def encoded(lexicon: Lexicon, encoder: str | None, progress: Progress = silent) -> Extra | None:
+    """The `Extra` of a language model, if one is named."""
+    if not encoder:
+        return None
+    if isinstance(lexicon, Vocabulary):
+        raise WsiError(
+            "An encoder needs a model in the language of the lines. Name one, or build it."
+        )
+    method = lexicon.contextual(encoder)
+
+    def extra(mentions: Mentions) -> np.ndarray:
+        method.read(mentions, progress, "the word")
+        return method.describe(mentions)
+
+    return extra
+
+
 def describe(lexicon: Lexicon, mentions: Mentions, extra: Extra | None = None) -> Description:
     """Everything that the default classifier sees, in rows of about length 1."""
     vocabulary = vocabulary_of(lexicon)
@@ -69,6 +96,7 @@ def describe(lexicon: Lexicon, mentions: Mentions, extra: Extra | None = None) -
     if isinstance(lexicon, Model):
         blocks["context"] = context_vectors(lexicon.space, mentions)
         blocks["topics"] = unit(context_topics(lexicon.space, blocks["context"]))
+        blocks["slot"] = slot_vectors(lexicon.space, mentions)
         blocks["sides"] = side_vectors(lexicon.space, mentions)
     dense = np.hstack(
         [np.empty((len(mentions), 0)), *(scale[name] * block for name, block in blocks.items())],
