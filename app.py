@@ -9,9 +9,11 @@ from streamlit import net_util
 
 from pages.shared.feedback import show_error, showing_errors
 from pages.shared.models import model_picker, open_model, served_folder
-from pages.shared.scripts import SCRIPTS
+from pages.shared.scripts import SCRIPTS, preload
+from pages.shared.starters import starter_words
 from wsi_core.errors import WsiError
-from wsi_core.home import APP_ROOT, ASSETS
+from wsi_core.figures.explorer import every_cut
+from wsi_core.home import ASSETS
 
 PAGES = {
     "senses": "Senses",
@@ -33,13 +35,18 @@ def main() -> None:
     pages = [
         st.Page(f"pages/{name}.py", title=title, default=name == "senses")
         for name, title in PAGES.items()
-        if (APP_ROOT / "pages" / f"{name}.py").is_file()
     ]
     page = st.navigation(pages, position="top")
     st.set_page_config(f"{page.title} · Sense Explorer", logo, layout="wide")
     st.logo(logo, size="large")
     st.html(ASSETS / "app.css")
     model_picker()
+    with st.container(key="preload"):
+        if page.title == PAGES["senses"]:
+            preload("explorer")
+    if warming.is_alive():
+        with st.spinner("Opening the model"):
+            warming.join()
     with showing_errors():
         page.run()
 
@@ -48,12 +55,15 @@ def warm_up() -> None:
     """Do what the first page needs while the browser is still loading."""
     with suppress(WsiError):  # the page will say what is wrong
         model = open_model(served_folder())
-        model.senses(model.vocabulary.words(1)[0])
+        every_cut(model.induce(starter_words(model)[0]))
+
+
+warming = Thread(target=warm_up, daemon=True)
 
 
 @asynccontextmanager
 async def lifespan(_: st.App) -> AsyncIterator[None]:
-    Thread(target=warm_up, daemon=True).start()
+    warming.start()
     yield
 
 

@@ -44,7 +44,7 @@ class Card {
   focus({ target }) {
     const { number, id } = this.sense;
     if (!id || target.closest("a, button:not(.label)") || !getSelection().isCollapsed) return;
-    this.explorer.send("look", { sense: this.explorer.scene.focus === number ? null : number, leaf: null });
+    this.explorer.send("look", { sense: this.explorer.scene.focus === number ? null : number, leaf: null, tab: "" });
   }
 
   /** While the slider moves, `sense` may be only a sketch, with no id and no lines. */

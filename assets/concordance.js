@@ -31,6 +31,7 @@ class Concordance extends Part {
     if (filters !== this.filters) this.isAllSelected = false;
     Object.assign(this, { word, filters });
     if (!this.typing && !this.isWaiting) this.search.value = view.search;
+    this.drawTitle();
     this.drawSenses();
     this.drawTools();
     this.drawMessage();
@@ -38,15 +39,24 @@ class Concordance extends Part {
     this.drawPager();
   }
 
+  /** Lines that a bar or a collocation chose may lie well below it. */
+  drawTitle() {
+    const node = this.find("title");
+    const text = this.scene.title && `Lines of ${this.scene.title}`;
+    if (node.textContent === text) return;
+    node.textContent = text;
+    if (text) node.scrollIntoView({ behavior: "smooth", block: "center" });
+  }
+
   drawSenses() {
-    const { senses, senseless, view, leaf } = this.scene;
+    const { senses, senseless, view, leaf, title } = this.scene;
     const chip = (sense, label, count) => {
       const parts = [sense !== null && this.badge(sense), element("bdi", {}, label), element("small", {}, number(count))];
       return this.button(parts, "look", { sense }, { ariaPressed: view.sense === sense });
     };
     redraw(this.find("senses"), [senses, senseless, view.sense, view.leaf], () => [
       chip(null, "All senses", senses.reduce((sum, { count }) => sum + count, senseless)),
-      senses.map((sense) => chip(sense.number, sense.label, sense.count)),
+      senses.map(({ number, label, count }) => (count > 0 || !title) && chip(number, label, count)),
       senseless > 0 && chip(0, "No sense", senseless),
       view.leaf !== null && this.button(`Leaf: ${leaf ?? "none"} ✕`, "look", { leaf: null }, { ariaPressed: true }),
     ]);
@@ -70,7 +80,7 @@ class Concordance extends Part {
       this.canEdit
         ? [
             labelled > 0 && element("small", {}, `${counted(labelled, "line")} labelled`),
-            this.button("Label the least certain", "look", { only: "doubtful", order: "", sense: null }),
+            this.button("Label the least certain", "look", { only: "doubtful", order: "", sense: null, tab: "" }),
             labelled + untaught > 0 && this.button("Teach the tagger", "teach", {}, teach),
           ]
         : [],

@@ -4,6 +4,19 @@ import { plotlySvg, saveButtons, themeColour } from "./picture.js";
 
 const ROW = 14; // pixels: a tree with more leaves than fit scrolls
 const GRIP = 0.97; // to the right of this, a click is on a leaf and not on the cut
+const SETTLING = 200; // ms without a new frame, after which plotly draws the tree again
+
+function shape(tag, attributes, ...children) {
+  const node = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const pair of Object.entries(attributes)) node.setAttribute(...pair);
+  node.append(...children);
+  return node;
+}
+
+const badge = (x, y, radius, colour, ink, text) => [
+  shape("circle", { cx: x, cy: y, r: radius, fill: colour }),
+  shape("text", { x, y: y + 4, fill: ink, "font-size": 11, "font-weight": 700, "text-anchor": "middle" }, text),
+];
 
 class Panel {
   constructor(explorer, name) {
@@ -46,12 +59,40 @@ export class TreePanel extends Panel {
     this.layout = structuredClone(layout);
     Object.assign(this.layout, { width, height: Math.max(height - 1, ROW * dots.x.length) });
     this.layout.font.color = this.colour("text");
+    this.isPlotted = false;
   }
 
   recolour({ traces }, color) {
     const { dots, config } = this.explorer.scene.tree;
-    const leaves = { ...dots, marker: { ...dots.marker, color } };
-    Plotly.react(this.node, structuredClone([...traces, leaves]), this.layout, config);
+    this.traces = [...traces, { ...dots, marker: { ...dots.marker, color } }];
+    const plot = () => {
+      Plotly.react(this.node, structuredClone(this.traces), this.layout, config);
+      this.node.querySelector(".sketch")?.remove();
+      this.isPlotted = true;
+    };
+    clearTimeout(this.settling);
+    if (!this.isPlotted) return plot();
+    this.sketch();
+    this.settling = setTimeout(plot, SETTLING);
+  }
+
+  /** Plotly takes 25 ms to redraw. While the cut moves, the same traces go straight into its SVG. */
+  sketch() {
+    const { margin, width, height, xaxis, yaxis } = this.layout;
+    const scale = ([from, to], start, end) => (value) => start + ((end - start) * (value - from)) / (to - from);
+    const across = scale(xaxis.range, margin.l, width - margin.r);
+    const down = scale(yaxis.range, height - margin.b, margin.t);
+    const shapes = this.traces.flatMap(({ x, y, line, marker, text, textfont }) => {
+      if (marker) {
+        const radius = (at) => (marker.size[at] ?? marker.size) / 2;
+        return x.flatMap((_, at) => badge(across(x[at]), down(y[at]), radius(at), marker.color[at], textfont?.color[at], text?.[at] ?? ""));
+      }
+      const step = (_, at) => (x[at] === null ? "" : `${(x[at - 1] ?? null) === null ? "M" : "L"}${across(x[at])},${down(y[at])}`);
+      const stroke = { stroke: line.color, "stroke-width": line.width, "stroke-dasharray": line.dash ?? "none" };
+      return shape("path", { d: x.map(step).join(""), fill: "none", ...stroke });
+    });
+    this.node.querySelector(".sketch")?.remove();
+    this.node.querySelector(".cartesianlayer").append(shape("g", { class: "sketch" }, ...shapes));
   }
 
   /** A pointer's position in the figure's own units. */
@@ -85,11 +126,12 @@ export class TreePanel extends Panel {
   }
 
   svg() {
-    return plotlySvg(this.node, this.colour("background"));
+    return plotlySvg(this.node, this.colour("background"), structuredClone(this.traces));
   }
 
   destroy() {
     super.destroy();
+    clearTimeout(this.settling);
     Plotly.purge(this.node);
   }
 }
@@ -156,12 +198,6 @@ export class NetworkPanel extends Panel {
   }
 
   svg() {
-    const shape = (tag, attributes, ...children) => {
-      const node = document.createElementNS("http://www.w3.org/2000/svg", tag);
-      for (const pair of Object.entries(attributes)) node.setAttribute(...pair);
-      node.append(...children);
-      return node;
-    };
     const nodes = this.placed();
     const picture = shape(
       "svg",
@@ -172,8 +208,7 @@ export class NetworkPanel extends Panel {
         return shape("line", { ...ends, stroke: paint, "stroke-width": width, opacity: color.opacity });
       }),
       ...nodes.flatMap(({ x, y, size, paint, sense, ink, label }) => [
-        shape("circle", { cx: x, cy: y, r: size, fill: paint }),
-        shape("text", { x, y: y + 4, fill: ink, "font-size": 11, "font-weight": 700 }, sense),
+        ...badge(x, y, size, paint, ink, sense),
         shape("text", { x, y: y + size + 13, fill: this.colour("text"), "font-size": 12 }, label),
       ]),
     );

@@ -8,11 +8,11 @@ export const themeColour = (node, name) =>
   getComputedStyle(node).getPropertyValue(`--st-${name}-color`).trim();
 
 /** A plotly chart as it is on screen, on a solid background, as a data URL. */
-export async function plotlySvg(plot, background) {
+export async function plotlySvg(plot, background, data = plot.data) {
   if (!window.Plotly) await library("plotly");
   const layout = { ...plot.layout, paper_bgcolor: background };
   const size = { width: plot.clientWidth, height: plot.clientHeight };
-  return Plotly.toImage({ data: plot.data, layout }, { format: "svg", ...size });
+  return Plotly.toImage({ data, layout }, { format: "svg", ...size });
 }
 
 async function toPng(svg) {

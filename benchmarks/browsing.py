@@ -25,7 +25,7 @@ def served(model: str, home: Path) -> Iterator[tuple[str, int]]:
     command = [sys.executable, "-m", "wsi_core", "app", "--no-browser", "--port", "0"]
     with subprocess.Popen(
         [*command, "--model", model],
-        env=os.environ | {"WSI_HOME": str(home)},
+        env=os.environ | {"WSI_HOME": str(home), "PYTHONDONTWRITEBYTECODE": ""},
         stdout=subprocess.PIPE,
         text=True,
     ) as process:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import streamlit as st
 
-from pages.shared.feedback import progress_bar, show_error
+from pages.shared.feedback import progress_bar, show_error, showing_errors
 from pages.shared.models import current_model
 from pages.shared.starters import starter_words
 from pages.shared.text import plain
@@ -18,6 +18,8 @@ from pages.workbench.view import View
 from wsi_core.errors import UnknownWord, WsiError
 from wsi_core.model import Model
 from wsi_core.senses.cut import Cut
+
+TABS = {"": "Lines", "shares": "By year, genre or corpus", "company": "Collocations and neighbours"}
 
 
 def find_cut(model: Model, view: View) -> Cut:
@@ -44,12 +46,26 @@ def provenance(model: Model, cut: Cut) -> str:
     return f"Senses and shares come from {counted}. Lines and forms come from {sample}."
 
 
+def show_tabs(desk: Desk, model: Model, cut: Cut, view: View) -> None:
+    names = {title: name for name, title in TABS.items()}
+    chosen = view.tab if view.tab in TABS else ""
+    options = toolbar.mirror("tab", TABS[chosen], lambda title: view.on_tab(names[title]))
+    with st.tabs(list(names), **options)[list(TABS).index(chosen)], showing_errors():
+        if not chosen:
+            show_lines(desk, model, cut, view)
+            return
+        from pages.shared.comparison import show_company, show_shares  # slow to import
+
+        if picked := (show_shares if chosen == "shares" else show_company)(model, cut):
+            show_lines(desk, model, cut, view, *picked)
+
+
 def show_word(desk: Desk, model: Model, cut: Cut, view: View) -> None:
     desk.cut = cut
     with st.container(gap="xsmall"):
         show_explorer(desk, model, cut, view)
         st.caption(plain(provenance(model, cut)))
-    show_lines(desk, model, cut, view)
+    show_tabs(desk, model, cut, view)
     figure_2 = st.expander(
         "How the ego network is made (the paper's Figure 2)",
         key="figure2",
@@ -63,7 +79,7 @@ def show_word(desk: Desk, model: Model, cut: Cut, view: View) -> None:
 
 model = current_model()
 desk, starters = open_desk(model), starter_words(model)
-view = desk.settle()
+view = desk.settle(is_returning="word" not in st.session_state)
 view = replace(view, word=view.word.strip() or starters[0])
 bar = st.container(horizontal=True, vertical_alignment="center", key="toolbar")
 with bar:

@@ -39,6 +39,11 @@ async def _script(request: Request) -> Response:
 SCRIPTS = Route("/scripts/{name}", _script)
 
 
+def preload(name: str) -> None:
+    """Have the browser fetch a component's scripts while the server works out its data."""
+    st.html(f'<script>import("./scripts/{name}.js")</script>', unsafe_allow_javascript=True)
+
+
 @cache
 def component(name: str, *, isolate_styles: bool = True) -> Any:
     """The component made of `assets/NAME.js`, with `NAME.html` and `NAME.css` if they exist.

@@ -44,8 +44,10 @@ class Desk:
     done: int = 0  # the number of the last action carried out
     lock: Lock = field(default_factory=Lock)
 
-    def settle(self) -> View:
-        """Bring the view and the URL into agreement."""
+    def settle(self, *, is_returning: bool) -> View:
+        """Bring the view and the URL into agreement. Another page does not lose a person's place."""
+        if is_returning and self.view.word and not View.current().word:
+            self.is_ahead = True
         done, view = self.done, self.view if self.is_ahead else View.current()
         if self.is_ahead:
             view.visit()
@@ -97,5 +99,6 @@ class Desk:
 
 def open_desk(model: Model) -> Desk:
     desk = st.session_state.setdefault("desk", Desk(model))
-    desk.model = model
+    if desk.model is not model:
+        desk.model, desk.cut, desk.view = model, None, desk.view if desk.is_ahead else View()
     return desk

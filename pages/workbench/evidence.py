@@ -34,7 +34,7 @@ def show_evidence(model: Model, cut: Cut) -> None:
         chart(found.features.figure(), found.features.rows, f"{word}-features", key="features")
     left, right = st.columns(2, gap="large")
     with left:
-        st.markdown(f"**(c) Edges for** *{plain(word)}* (equation 5). A dark block is a sense.")
+        st.markdown(f"**(c) Edges for** *{plain(word)}* (equation 5). A blue block is a sense.")
         chart(found.edges.figure(), found.edges.rows, f"{word}-edges", key="edges")
     with right:
         st.markdown("**For comparison: global edges** (equation 3), the same for every word.")

@@ -22,8 +22,9 @@ _MOST_FORMS = 40
 
 
 def show_lines(
-    desk: Desk, model: Model, cut: Cut, view: View, among: np.ndarray | None = None
+    desk: Desk, model: Model, cut: Cut, view: View, among: np.ndarray | None = None, title: str = ""
 ) -> None:
+    """All the word's lines, or those `among` some that another panel chose."""
     retagging = desk.retagging
     if retagging and not (cut.kept and retagging.cut.induction.mentions is cut.induction.mentions):
         retagging = None
@@ -53,9 +54,10 @@ def show_lines(
     scene = {
         "word": cut.word,
         "view": asdict(view) | {"order": query.order, "only": only, "page": page},
+        "title": title,
         "provisional": cut.provisional,
         "orders": ORDERS,
-        "subsets": subsets,
+        "subsets": {"": "These lines"} if title else subsets,
         "forms": list(written_forms(cut.induction.mentions).items())[:_MOST_FORMS],
         "leaf": ", ".join(leaves[0].words[:3]) if leaves else None,
         "senses": [

@@ -53,6 +53,10 @@ class View:
         """Another cut or tree, where this one's senses and leaves mean nothing."""
         return self.look(**{"k": None, "sense": None, "leaf": None, "only": ""} | changes)
 
+    def on_tab(self, tab: str) -> "View":
+        """Each tab chooses its own lines, so the filters start afresh."""
+        return View(self.word, self.k, self.method, self.encoder, tab)
+
     def cut(self, model: Model, progress: Progress = silent) -> Cut:
         method, encoder = self.method or None, self.encoder or None
         return model.senses(self.word, self.k, method=method, encoder=encoder, progress=progress)

@@ -32,14 +32,16 @@ def download(page, control):
 
 def picture(page):
     """Where things are, and their colours, as drawn."""
+    expect(page.locator(".sketch")).to_have_count(0)
     return page.evaluate(
         """() => {
-          const trace = (name) => document.querySelector('[data-part=tree]').data.find((t) => t.name === name);
-          const nodes = document.querySelector('.explorer').controller.panels.find((p) => p.network).placed();
-          const dots = [...document.querySelectorAll('[data-part=tree] .trace:last-child .point')];
+          const tree = document.querySelector('[data-part=tree]');
+          const dots = [...tree.querySelectorAll('.trace:last-child .point')];
+          const { panels } = document.querySelector('.explorer').controller;
+          const nodes = panels.find((panel) => panel.network).placed();
           return {
-            cut: trace('cut').x[0],
-            places: [dots.map((dot) => dot.getAttribute('transform')), nodes.map(({ x, y }) => [x, y])],
+            cut: tree.data.find((trace) => trace.name === 'cut').x[0],
+            places: [dots.map((d) => d.getAttribute('transform')), nodes.map((n) => [n.x, n.y])],
             colours: [dots.map((dot) => dot.style.fill), nodes.map((node) => node.color)],
           };
         }"""

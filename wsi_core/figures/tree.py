@@ -166,7 +166,7 @@ class Dendrogram:
             "showlegend": False,
             "dragmode": False,
             "hovermode": "closest",
-            "hoverlabel": {"align": "left"},
+            "hoverlabel": {"align": "left", "bgcolor": "#2A2F3A", "font": {"family": FONT}},
             "paper_bgcolor": "rgba(0,0,0,0)",
             "plot_bgcolor": "rgba(0,0,0,0)",
             "xaxis": bare | {"range": [-_STEM - 0.01, 1.04], "visible": False},
@@ -174,6 +174,7 @@ class Dendrogram:
             | {
                 "range": [size - 1 + spare, -spare],
                 "side": "right",
+                "ticklabeloverflow": "allow",  # spares measuring every label
                 "tickvals": self.rows[:size],
                 "ticktext": [plotly_text(_short_label(leaf)) for leaf in self.leaves],
             },
