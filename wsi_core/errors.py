@@ -19,6 +19,10 @@ class UnknownWord(WsiError):
         self.suggestions = tuple(suggestions)
 
 
+class LostCluster(WsiError):
+    """The cluster failed in the middle of some work, which can go on from where it was."""
+
+
 class MissingExtra(WsiError):
     """A feature needs an optional part of the distribution."""
 

@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 from threadpoolctl import threadpool_limits
 
-from wsi_core.errors import MissingExtra, WsiError
+from wsi_core.errors import LostCluster, MissingExtra, WsiError
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
@@ -99,13 +99,29 @@ def start_workers(
         if scheduler is None:
             yield Workers(count or cpu_count())
             return
-        with _connect(scheduler) as client:
+        with _connect(scheduler) as client, _explaining_loss(scheduler):
             if shared is not None and not all(client.run(Path.is_dir, shared).values()):
                 raise WsiError(
                     f"The cluster's workers cannot see {shared}. "
                     "Use a folder that every machine mounts at the same path."
                 )
             yield Workers(count or cpu_count(), client)
+
+
+@contextmanager
+def _explaining_loss(scheduler: str) -> Iterator[None]:
+    from distributed import KilledWorker
+    from distributed.client import ClosedClientError
+    from distributed.comm import CommClosedError
+
+    try:
+        yield
+    except (CancelledError, ClosedClientError, CommClosedError, KilledWorker) as error:
+        cause = "keeps losing workers" if isinstance(error, KilledWorker) else "no longer answers"
+        raise LostCluster(
+            f"The cluster at {scheduler} {cause}. Check its logs and its workers' memory. "
+            "The same command, run again, goes on from its last finished stage."
+        ) from error
 
 
 def _connect(scheduler: str) -> Any:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import filelock
 
-from wsi_core.errors import WsiError
+from wsi_core.errors import LostCluster, WsiError
 from wsi_core.storage import flush_to_disk, read_json, write_json
 
 
@@ -45,6 +45,11 @@ class Workshop:
         flush_to_disk(self.data / done[-1])
         write_json(self._journal, {self._plan: done})
 
+    def survives(self, error: Exception) -> bool:
+        """Whether there is finished work, and this error has nothing to do with it."""
+        is_outside = not self._plan or isinstance(error, LostCluster | MemoryError)
+        return is_outside and self._journal.exists()
+
     def settle(self) -> None:
         """Wait until every finished stage is on disk."""
         for record in self._records:
@@ -60,15 +65,17 @@ def workshop_folder(out: Path) -> Path:
 @contextmanager
 def open_workshop(out: Path) -> Iterator[Workshop]:
     """The workshop for the model `out`. It outlives only a build that was stopped from outside."""
-    folder = workshop_folder(out)
+    folder, background = workshop_folder(out), ThreadPoolExecutor(1)
+    workshop = Workshop(folder, background)
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        with filelock.FileLock(folder / "lock", timeout=0), ThreadPoolExecutor(1) as background:
-            yield Workshop(folder, background)
+        with filelock.FileLock(folder / "lock", timeout=0), background:
+            yield workshop
     except filelock.Timeout:
         raise WsiError(f"Another build is writing {out}. Wait for it, or stop it.") from None
     except Exception as error:
-        shutil.rmtree(folder, ignore_errors=True)
+        if not workshop.survives(error):
+            shutil.rmtree(folder, ignore_errors=True)
         if isinstance(error, OSError):
             raise WsiError(
                 f"The model cannot be written to {out} ({error.strerror or error}). Check the free "

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from importlib import import_module
 
 from wsi_core.errors import UnreadableFile
+from wsi_core.progress import Progress, silent
 from wsi_core.reading import limits
 from wsi_core.reading.columns import TextColumnNeeded
 from wsi_core.reading.documents import Document
@@ -17,6 +18,8 @@ from wsi_core.reading.tables import read_records
 __all__ = ["TextColumnNeeded", "read_source"]
 
 Reader = Callable[[Stream, Mapping[str, str]], Iterator[Document]]
+
+_REPORTED_CHARACTERS = 300_000
 
 # The module that has `read_KIND`. It is imported, with its library, when such a file is met.
 _MODULES = {
@@ -33,7 +36,9 @@ _MODULES = {
 }
 
 
-def read_source(source: Source, *, text_column: str | None = None) -> Iterator[Document]:
+def read_source(
+    source: Source, *, text_column: str | None = None, progress: Progress = silent
+) -> Iterator[Document]:
     """Yield the documents of `source` that have text.
 
     Raises UnreadableFile, perhaps after some documents: those are then not to be trusted. Raises
@@ -48,8 +53,12 @@ def read_source(source: Source, *, text_column: str | None = None) -> Iterator[D
         else:
             records = read_records(stream, kind, name_sheets=True)
             documents = as_documents(records, source.meta, text_column)
-        is_empty = True
+        is_empty, unreported = True, 0
         for document in documents:
+            unreported += len(document.text)
+            if unreported > _REPORTED_CHARACTERS:
+                progress(source.name, stream.share_read(source.size))
+                unreported = 0
             is_empty = is_empty and not document.text
             if len(document.text) > limits.PIECE and not document.annotation:
                 for number, piece in enumerate(pieces([document.text])):

@@ -47,6 +47,14 @@ class Stream(io.BufferedReader):
         self._encoding = self._encoding or _encoding_of(self.head)
         return self._encoding
 
+    def share_read(self, size: int) -> float:
+        """About how much has been used of a source that is stored in `size` bytes."""
+        if self.closed:
+            return 1.0
+        if isinstance(self.raw, _Metered):
+            return self.raw.stored_for(unused=len(self.peek())) / size
+        return min(self.tell() / max(size, 1), 1.0)
+
     def opening(self, size: int = HEAD) -> str:
         """The start of the text, to tell what kind of file this is."""
         return self.head[:size].decode(self.encoding, "ignore")
@@ -87,6 +95,10 @@ class _Metered(io.RawIOBase):
 
     def readable(self) -> bool:
         return True
+
+    def stored_for(self, unused: int) -> float:
+        """The stored bytes behind all that was passed on, but for its last `unused` bytes."""
+        return self._stored_so_far() * (1 - unused / self._count)
 
     def readinto(self, buffer: Any) -> int:
         data = self._unpacked.read(len(buffer))

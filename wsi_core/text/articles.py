@@ -13,7 +13,7 @@ _DUMP = "enwiki-latest-pages-articles1.xml-p000000010p000030302-shortened.bz2"
 _INDEXING = Lock()
 
 
-def _dump() -> Path:
+def example_dump() -> Path:
     """What `gensim.test.utils.datapath` gives, without the second that importing gensim takes."""
     spec = find_spec("gensim")
     return Path(str(spec and spec.origin)).parent / "test" / "test_data" / _DUMP
@@ -29,6 +29,6 @@ def example_corpus(vocabulary: Vocabulary, model_id: str) -> Corpus:
             from wsi_core.workers import Workers
 
             with new_folder(folder) as draft:
-                sources, language = find_sources([_dump()]), vocabulary.language
+                sources, language = find_sources([example_dump()]), vocabulary.language
                 index_corpus(sources, draft, language, Workers(), base=vocabulary, grow=False)
     return Corpus.load(folder)

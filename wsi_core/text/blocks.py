@@ -113,7 +113,7 @@ def read_batch(
         own_blocks, own, size = list[str](), list[Document](), 0
         begun += source.size
         try:
-            for document in read_source(source, text_column=text_column):
+            for document in read_source(source, text_column=text_column, progress=report):
                 own.append(document)
                 size += len(document.text) * (_ANNOTATED_WEIGHT if document.annotation else 1)
                 if size >= BLOCK_CHARACTERS or len(own) >= _BLOCK_TEXTS:

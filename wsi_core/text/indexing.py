@@ -8,7 +8,6 @@ from pathlib import Path
 
 import numpy as np
 
-from wsi_core.errors import WsiError
 from wsi_core.progress import Progress, silent, tracked
 from wsi_core.reading.sources import Source
 from wsi_core.storage import (
@@ -21,14 +20,11 @@ from wsi_core.storage import (
     save_arrays,
     write_json,
 )
-from wsi_core.text.blocks import batches, read_batch, tokenize_block
+from wsi_core.text.blocks import read_sources, tokenize_block
 from wsi_core.text.language import Language
 from wsi_core.text.lemmas import choose_vocabulary
 from wsi_core.text.vocabulary import Vocabulary
 from wsi_core.workers import Workers
-
-_BYTES_WORTH_PROCESSES = 20_000_000
-_NAMED_IN_ERROR = 5
 
 
 def index_corpus(
@@ -44,19 +40,8 @@ def index_corpus(
 ) -> None:
     """Write a `Corpus`, its `Vocabulary` and `report.json` into `folder`."""
     work = folder / "blocks"
-    tasks = list(enumerate(batches(sources)))
-    read = partial(read_batch, work=work, language=language, text_column=text_column)
-    large = sum(source.size for source in sources) > _BYTES_WORTH_PROCESSES
-    results = workers.shards(read, tasks, processes=large)
-    readings = list(tracked(results, len(tasks), "Reading files", progress))
-    blocks = [work / name for reading in readings for name in reading.blocks]
-    skipped = [pair for reading in readings for pair in reading.skipped]
-    if not blocks:
-        reasons = [reason for _, reason in skipped[:_NAMED_IN_ERROR]]
-        if len(skipped) != 1:
-            reasons.insert(0, "No text was found. Give files or folders that hold some.")
-        raise WsiError("\n".join(reasons))
-
+    reading = read_sources(sources, work, language, text_column, workers, progress)
+    blocks = [work / name for name in reading.blocks]
     list(tracked(workers.shards(tokenize_block, blocks), len(blocks), "Finding words", progress))
     vocabulary, tokens = choose_vocabulary(blocks, language, base, grow, workers, progress)
     vocabulary.save(folder)
@@ -67,8 +52,8 @@ def index_corpus(
     write_json(
         folder / "report.json",
         {
-            "read": [name for reading in readings for name in reading.read],
-            "skipped": [{"file": name, "reason": reason} for name, reason in skipped],
+            "read": reading.read,
+            "skipped": [{"file": name, "reason": reason} for name, reason in reading.skipped],
         },
     )
     shutil.rmtree(work)

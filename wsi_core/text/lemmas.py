@@ -51,7 +51,10 @@ def choose_vocabulary(
     for block, forms in zip(blocks, block_forms, strict=True):
         form_counts[forms] += load_array(block / "tokens", "form_counts")
 
-    lowered = pc.ascii_lower(spellings).dictionary_encode()  # so "The" is not looked up again
+    # So that "The" is not looked up again.
+    lowered = (
+        spellings if language.has_dotless_i else pc.ascii_lower(spellings)
+    ).dictionary_encode()
     tasks = [
         pa.concat_arrays([lowered.dictionary[start : start + _FORMS_A_TASK]])  # not a view of all
         for start in range(0, len(lowered.dictionary), _FORMS_A_TASK)

@@ -1,7 +1,9 @@
 """A quick look at some sources, before the work of reading them whole."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -18,7 +20,7 @@ from wsi_core.text.segmenters import SEGMENTERS
 from wsi_core.text.tokens import SUPPLIED, Block, tokenize
 
 _SOURCES = 12
-_CHARACTERS = 600_000  # read from one source, if the size of the rest can be told from them
+_CHARACTERS = 600_000  # kept of one source
 _MOST_CHARACTERS = 40_000_000
 _DOCUMENTS = 24
 _PASSAGES = 240
@@ -33,11 +35,25 @@ _TABLES = ("delimited", "json", "parquet", "spreadsheet")
 class Preview:
     """What a sample of the sources says about them all."""
 
+    files: int
+    size: int  # bytes
     documents: Sequence[Document]
     words: int  # an estimate
     languages: Mapping[str, float]  # shares, largest first
     skipped: Sequence[str]  # why some of the sampled sources cannot be read
-    tried: Sequence[Source]
+    sampled: Sequence[Source]
+
+    @cached_property
+    def columns(self) -> Sequence[str]:
+        """Those of a table among the sources, if there is one."""
+        for source in self.sampled:
+            with suppress(UnreadableFile):
+                with opened(source) as stream:
+                    is_table = kind_of(stream) in _TABLES
+                if is_table:
+                    with open_table(source, peek=True) as (columns, _):
+                        return columns
+        return ()
 
     @property
     def language(self) -> Language:
@@ -80,7 +96,7 @@ def preview(sources: Sequence[Source], text_column: str | None = None) -> Previe
         shown += documents[: _DOCUMENTS // len(openings)]
         text = " ".join(document.text for document in documents)
         starts = _spread(len(text), _PASSAGES // len(openings))
-        weight = characters * weights[place] / sizes[place] / len(starts)
+        weight = characters * float(weights[place] / sizes[place]) / len(starts)
         passages += [(text[start : start + _PASSAGE], weight) for start in starts]
     languages = language_shares(passages)
     is_unspaced = next(iter(languages), "") in SEGMENTERS
@@ -88,24 +104,23 @@ def preview(sources: Sequence[Source], text_column: str | None = None) -> Previe
         weight * (1 / _CJK_WORD if is_unspaced else (text.count(" ") + 1) / len(text))
         for text, weight in passages
     )
-    tried = [sources[place] for place in (*openings, *failures)]
-    return Preview(shown, round(words), languages, list(map(str, failures.values())), tried)
+    sampled = [sources[place] for place in (*openings, *failures)]
+    skipped = list(map(str, failures.values()))
+    return Preview(len(sources), int(sizes.sum()), shown, round(words), languages, skipped, sampled)
 
 
 def _opening(source: Source, text_column: str | None) -> tuple[list[Document], float]:
     """A source's first documents, and about how many characters it has in all."""
-    documents, characters, share = list[Document](), 0, 0.0
-
-    def note(_: str, done: float) -> None:
-        nonlocal share
-        share = done
-
-    for document in read_source(source, text_column=text_column):
+    documents, characters, shares = list[Document](), 0, list[float]()
+    for document in read_source(
+        source, text_column=text_column, progress=lambda _, share: shares.append(share)
+    ):
         if characters < _CHARACTERS:
             documents.append(document)
         characters += len(document.text)
-        if characters > (_CHARACTERS if 0 < share < 0.5 else _MOST_CHARACTERS):
-            return documents, characters / (share or 1)
+        # While the share stands still, the reader is handing out what it had read ahead.
+        if shares and (shares[-1] > shares[0] or characters > _MOST_CHARACTERS):
+            return documents, characters / shares[-1]
     return documents, characters
 
 
@@ -113,20 +128,6 @@ def _spread(length: int, count: int) -> list[int]:
     """Where up to `count` passages start, evenly over a text."""
     count = min(count, -(-length // _PASSAGE))
     return np.linspace(0, max(0, length - _PASSAGE), count).astype(int).tolist()
-
-
-def table_columns(sources: Sequence[Source]) -> list[str]:
-    """The columns of the first of `sources` that is a table."""
-    for source in sources:
-        try:
-            with opened(source) as stream:
-                is_table = kind_of(stream) in _TABLES
-            if is_table:
-                with open_table(source, peek=True) as (columns, _):
-                    return list(columns)
-        except UnreadableFile:
-            continue
-    return []
 
 
 def first_tokens(document: Document, language: Language, count: int) -> list[Token]:
