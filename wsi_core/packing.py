@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from wsi_core.dive.space import Space, unit
+from wsi_core.dive.space import Space, from_bytes, unit
 from wsi_core.errors import WsiError
 from wsi_core.folders import check_destination, publish
 from wsi_core.progress import Progress, silent
@@ -73,11 +73,10 @@ def _save_space(space: Space, terms: int, folder: Path) -> None:
     kept.save(folder)
     _save_sparse(folder, "dive", space.dive[:terms])
     _save_sparse(folder, "dive_contexts", space.dive_contexts[:terms])
-    vectors, slots = space.vectors[:terms], space.slots[:, :terms]
-    peaks = np.maximum(np.abs(vectors).max(axis=1, keepdims=True), 1e-12)
+    slots = space.slots[:, :terms]
     save_arrays(
         folder,
-        vectors=np.rint(127 * vectors / peaks).astype(np.int8),
+        vectors=space.vector_bytes[:terms],
         slots=np.rint(127 * slots / np.abs(slots).max()).astype(np.int8),  # their scale is free
         weights=space.weights[:terms],
         top_words=_narrowed(space.top_words * (space.top_words < terms)),
@@ -91,7 +90,7 @@ def unpack(data: Path) -> tuple[Space, Forest]:
         vocabulary=Vocabulary.load(folder),
         dive=_load_sparse(folder, "dive", len(top_words)),
         dive_contexts=_load_sparse(folder, "dive_contexts", len(top_words)),
-        vectors=unit(load_array(folder, "vectors").astype(np.float32)),
+        vectors=from_bytes(load_array(folder, "vectors")),
         weights=load_array(folder, "weights"),
         top_words=top_words,
         slots=load_array(folder, "slots").astype(np.float32),

@@ -16,8 +16,16 @@ from wsi_core.workers import Workers
 
 WINDOW = 10  # content words a side
 LEAST_RATIO = 1.5  # of a pair's count to its chance count
+_BATCH = 32
 _TASK_MENTIONS = 1_000_000
 _TASK_WORDS = 2000
+
+
+# One addition tallies two things: a pair's count in the low bits, and 60 / distance in the rest.
+_COUNT_BITS = 2**29 - 1
+_BY_DISTANCE = np.rint(60 / np.arange(1, WINDOW + 1)).astype(np.int64)
+_TALLIES = 1 + _BY_DISTANCE * (_COUNT_BITS + 1)
+USUAL_CLOSENESS = 4 * float(_BY_DISTANCE.mean())
 
 
 @dataclass(frozen=True)
@@ -28,6 +36,7 @@ class Counts:
     columns: np.ndarray
     values: np.ndarray
     contexts: int
+    closeness: np.ndarray | None = None  # of each pair: the mean of 240 / distance
 
     def rows(self, start: int, end: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """What a kernel takes: the offsets of some rows, and the entries of all."""
@@ -41,39 +50,51 @@ def _count_rows(
     offsets: np.ndarray,
     chances: np.ndarray,
     first_word: int,
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+) -> tuple[np.ndarray, ...]:
     """Count each word's neighbours; keep those seen `chances[c]` times a mention or more."""
     contexts = len(chances)
     room = np.minimum(np.diff(offsets) * 2 * WINDOW, contexts).sum() + 1
-    columns, values = np.empty(room, np.uint16), np.empty(room, np.float32)
+    columns, tallies = np.empty(room, np.uint16), np.empty(room, np.int64)
     sizes = np.zeros(len(offsets) - 1, np.int64)
     seen = np.zeros(contexts + 1, np.int64)  # the last cell takes every rarer word
     kept = 0
     for row in range(len(sizes)):
-        for mention in postings[offsets[row] : offsets[row + 1]]:
-            for step in (-1, 1):
-                position, words = np.int64(mention) + step, 0
-                while words < WINDOW and terms[position] != EDGE_ID:
-                    term = terms[position]
-                    seen[min(term, contexts)] += 1
-                    words += term >= first_word
-                    position += step
-        mentions, before = offsets[row + 1] - offsets[row], kept
-        for context in range(first_word, contexts if mentions else 0):
-            count = seen[context]
-            columns[kept], values[kept] = context, count
-            kept += (count > 0) & (count >= chances[context] * mentions)
+        mentions = postings[offsets[row] : offsets[row + 1]]
+        for batch in range(0, len(mentions), _BATCH):
+            # Loads that wait for nothing overlap, and leave the windows in the cache.
+            for mention in mentions[batch : batch + _BATCH]:
+                for step in (-24, -8, 8, 24):
+                    seen[EDGE_ID] += terms[np.int64(mention) + step]
+            for mention in mentions[batch : batch + _BATCH]:
+                for step in (-1, 1):
+                    position, words = np.int64(mention) + step, 0
+                    while words < WINDOW:
+                        term = terms[np.uint64(position)]  # unsigned: no check for wrapping
+                        if term == EDGE_ID:
+                            break
+                        seen[np.uint32(min(term, contexts))] += _TALLIES[np.uint32(words)]
+                        words += term >= first_word
+                        position += step
+        before = kept
+        for context in range(first_word, contexts):
+            if seen[context] and seen[context] & _COUNT_BITS >= chances[context] * len(mentions):
+                columns[kept], tallies[kept] = context, seen[context]
+                kept += 1
         seen[:] = 0
         sizes[row] = kept - before
-    return sizes, columns[:kept].copy(), values[:kept].copy()
+    return sizes, columns[:kept].copy(), tallies[:kept]
 
 
 def _count_shard(
     words: tuple[int, int], folder: Path, chances: np.ndarray, first_word: int
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+) -> tuple[np.ndarray, ...]:
     corpus = Corpus.load(folder)
     offsets = corpus.posting_offsets[words[0] : words[1] + 1]
-    return _count_rows(corpus.text.terms, corpus.postings, offsets, chances, first_word)
+    terms = corpus.text.terms
+    sizes, columns, tallies = _count_rows(terms, corpus.postings, offsets, chances, first_word)
+    values = (tallies & _COUNT_BITS).astype(np.float32)
+    closeness = np.rint(4 * (tallies >> _COUNT_BITS.bit_length()).astype(np.float32) / values)
+    return sizes, columns, values, closeness.astype(np.uint8)
 
 
 def word_ranges(corpus: Corpus, mentions: int, words: int) -> list[tuple[int, int]]:
@@ -93,6 +114,12 @@ def count_pairs(
         _count_shard, folder=corpus.folder, chances=chances, first_word=vocabulary.first_word
     )
     tasks = word_ranges(corpus, _TASK_MENTIONS, _TASK_WORDS)
-    shards = tracked(workers.shards(count, tasks), len(tasks), "Counting neighbours", progress)
-    sizes, columns, values = map(np.concatenate, zip(*shards, strict=True))
-    return Counts(offsets_of(sizes), columns, values, contexts)
+    shards = list(
+        tracked(workers.shards(count, tasks), len(tasks), "Counting neighbours", progress)
+    )
+    offsets = offsets_of(np.concatenate([shard[0] for shard in shards]))
+    columns, values, closeness = (np.empty(offsets[-1], part.dtype) for part in shards[0][1:])
+    for start, end in reversed(tasks):  # each shard is freed once copied, which halves the peak
+        span = slice(offsets[start], offsets[end])
+        _, columns[span], values[span], closeness[span] = shards.pop()
+    return Counts(offsets, columns, values, contexts, closeness)

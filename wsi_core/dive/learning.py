@@ -5,7 +5,7 @@ import numpy as np
 from wsi_core.dive import training, vectors
 from wsi_core.dive.counts import count_pairs
 from wsi_core.dive.slots import learn_slots
-from wsi_core.dive.space import TOP_WORDS, Space, unit
+from wsi_core.dive.space import TOP_WORDS, Space, from_bytes, to_bytes, unit
 from wsi_core.errors import WsiError
 from wsi_core.progress import Progress
 from wsi_core.text.corpus import Corpus
@@ -54,7 +54,7 @@ def _whitened(raw: np.ndarray, counts: np.ndarray) -> np.ndarray:
     weights = np.sqrt(counts * known, dtype=np.float32)
     raw -= known[:, None] * (weights @ raw / max(weights.sum(), 1))
     raw /= np.sqrt(np.einsum("ij,ij->j", raw, raw)) + 1e-9
-    return unit(raw)
+    return from_bytes(to_bytes(unit(raw)))
 
 
 def learn_space(
@@ -77,6 +77,9 @@ def learn_space(
             f"ones recur, but {topics} topics need {_WORDS_A_TOPIC * topics:,}. Add more text"
             f"{fewer} or borrow a model's topics with --base english."
         )
+    progress("Learning word slots", 0)
+    slots = learn_slots(Corpus.load(corpus.folder), vocabulary, seed)  # its own map, freed after
+    progress("Learning word slots", 1)
     contexts = min(_CONTEXTS, len(vocabulary))
     counts = count_pairs(corpus, vocabulary, contexts, workers, progress)
     # Every word bears the same negative weight, so those far below the mean count end at zero.
@@ -87,7 +90,7 @@ def learn_space(
         [dive, training.fold_in(counts, word_counts, core, dive_contexts, seed, workers)]
     )
 
-    pmi = vectors.to_pmi(counts, word_counts)
+    pmi = vectors.to_pmi(counts, word_counts, workers)
     dimensions = _dimensions(corpus.tokens, words)
     projection = vectors.fit_projection(pmi, dimensions, seed, workers, progress)
     raw = vectors.multiply(pmi, range(len(vocabulary)), projection, workers)
@@ -101,7 +104,7 @@ def learn_space(
         _whitened(raw, word_counts),
         _context_weights(vocabulary),
         _top_words(dive, vocabulary),
-        learn_slots(corpus, vocabulary, seed),
+        slots,
     )
 
 
@@ -122,7 +125,7 @@ def borrow_space(
     progress("Folding in new words", 0)
     dive = training.fold_in(counts, word_counts, known, base.dive_contexts, seed, workers)
     projection = base.vectors[:contexts] * base.weights[:contexts, None]
-    pmi = vectors.to_pmi(counts, word_counts)
+    pmi = vectors.to_pmi(counts, word_counts, workers)
     new = unit(vectors.multiply(pmi, range(known, len(vocabulary)), projection, workers))
     weights = _context_weights(vocabulary)
     weights[:known] = np.sqrt(weights[:known] * base.weights)  # common in either says little
@@ -131,7 +134,7 @@ def borrow_space(
         vocabulary,
         np.vstack([base.dive, dive]),
         base.dive_contexts,
-        np.vstack([base.vectors, new]),
+        np.vstack([base.vectors, from_bytes(to_bytes(new))]),
         weights,
         base.top_words,
         base.slots,

@@ -36,7 +36,7 @@ def learn_slots(corpus: Corpus, vocabulary: Vocabulary, seed: int) -> np.ndarray
     ]
     terms = neighbours(Mentions(corpus.text, np.concatenate(samples)), size)
     columns = terms + size * np.arange(4, dtype=np.int32)
-    rows = np.repeat(np.arange(len(words)), [4 * len(sample) for sample in samples])
+    rows = np.repeat(np.arange(len(words), dtype=np.int32), [4 * len(sample) for sample in samples])
     cells, counts = np.unique(rows * 4 * size + columns.ravel(), return_counts=True)
     rows, columns = np.divmod(cells, 4 * size)
 

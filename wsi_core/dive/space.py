@@ -24,6 +24,23 @@ def cosines(vectors: np.ndarray) -> np.ndarray:
     return directions @ directions.T
 
 
+def to_bytes(vectors: np.ndarray) -> np.ndarray:
+    """Unit vectors in whole steps of 8 bits, which reach five deviations either way."""
+    codes = np.empty(vectors.shape, np.int8)
+    for start in range(0, len(vectors), 512):  # a part that stays in the cache
+        steps = vectors[start : start + 512] / _step(vectors)
+        codes[start : start + 512] = np.rint(steps, out=steps).clip(-127, 127, out=steps)
+    return codes
+
+
+def from_bytes(codes: np.ndarray) -> np.ndarray:
+    return np.multiply(codes, _step(codes), dtype=np.float32)
+
+
+def _step(vectors: np.ndarray) -> float:
+    return 0.04 / vectors.shape[1] ** 0.5
+
+
 @dataclass(frozen=True, eq=False)
 class Space:
     """Each matrix has a row for each term, or for the first so many."""
@@ -59,6 +76,11 @@ class Space:
     def topic_directions(self) -> np.ndarray:
         """(dimensions, topics), each of length 1."""
         return unit(self.topic_vectors).T
+
+    @cached_property
+    def vector_bytes(self) -> np.ndarray:
+        """The same directions in a quarter of the memory. Learned vectors lose nothing by it."""
+        return to_bytes(self.vectors)
 
     def nearest_words(self, vector: np.ndarray, count: int) -> list[tuple[str, float]]:
         """The words whose vectors have the highest cosine with this one."""

@@ -3,27 +3,35 @@
 import numpy as np
 from numba import njit
 
-from wsi_core.dive.counts import WINDOW, Counts
+from wsi_core.dive.counts import USUAL_CLOSENESS, WINDOW, Counts
 from wsi_core.progress import Progress, tracked
 from wsi_core.workers import Workers
 
-_DAMPING = 2.0  # a pair seen n times keeps n / (n + this) of its PMI
-_ITERATIONS = 3
+_TRUST = 0.1  # a word's row and column weigh its count to this power
+_DAMPING = 1.0  # a pair seen n times keeps n / (n + this) of its PMI
+_ITERATIONS = 4
 _OVERSAMPLING = 32
 _ROWS_A_TASK = 500
 
 
-def to_pmi(counts: Counts, word_counts: np.ndarray) -> Counts:
-    """Turn the counts into damped PMI, in place."""
+def to_pmi(counts: Counts, word_counts: np.ndarray, workers: Workers) -> Counts:
+    """Turn the counts into damped PMI, in place. A close pair counts for more than a far one."""
     logs = np.log(np.maximum(word_counts, 1)).astype(np.float32)
     shift = np.float32(np.log(word_counts.sum() / (2 * WINDOW)))
-    for start in range(0, len(word_counts), _ROWS_A_TASK):
+    trust = np.exp(_TRUST * logs)
+
+    def convert(start: int) -> None:
+        rows = slice(start, start + _ROWS_A_TASK)
         offsets = counts.offsets[start : start + _ROWS_A_TASK + 1]
-        part = slice(offsets[0], offsets[-1])
-        seen = counts.values[part]
-        own = np.repeat(shift - logs[start : start + _ROWS_A_TASK], np.diff(offsets))
-        pmi = np.log(seen) + own - logs.take(counts.columns[part])
-        counts.values[part] = pmi * seen / (seen + _DAMPING)
+        part, sizes = slice(offsets[0], offsets[-1]), np.diff(offsets)
+        seen, columns = counts.values[part], counts.columns[part]
+        if counts.closeness is not None:
+            seen *= counts.closeness[part] / np.float32(USUAL_CLOSENESS)
+        pmi = np.log(seen) + np.repeat(shift - logs[rows], sizes) - logs.take(columns)
+        weights = seen / (seen + _DAMPING) * np.repeat(trust[rows], sizes) * trust.take(columns)
+        seen[:] = np.maximum(pmi, 0) * weights
+
+    list(workers.threads(convert, range(0, len(word_counts), _ROWS_A_TASK)))
     return counts
 
 

@@ -36,7 +36,7 @@ def context_vectors(space: Space, mentions: Mentions) -> np.ndarray:
         return unit(bags(terms, weights, len(space.vectors)) @ space.vectors)
     from wsi_core.senses.sums import weighted_sums
 
-    return unit(weighted_sums(terms, weights, space.vectors))
+    return unit(weighted_sums(terms, weights, space.vector_bytes))
 
 
 def slot_vectors(space: Space, mentions: Mentions) -> np.ndarray:

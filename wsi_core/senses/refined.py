@@ -16,7 +16,7 @@ from wsi_core.senses.ego import relevant_topics
 from wsi_core.senses.headword import Headword
 from wsi_core.senses.leaves import Leaves, settle
 from wsi_core.senses.methods import Induction
-from wsi_core.senses.stability import stability
+from wsi_core.senses.stability import Replicas
 from wsi_core.senses.suggestion import FEWEST_MENTIONS, suggest_k
 from wsi_core.senses.tree import SenseTree, average_linkage, memberships
 from wsi_core.senses.typical import typical_words
@@ -25,7 +25,10 @@ from wsi_core.text.indexed import Mentions
 _SAMPLE = 2000  # mentions that a tree grows from
 _DIVE_TOPICS = 24
 _CONTEXT_TOPICS = 8
-_PRIOR = 0.04
+_CONTEXT_PULL = 0.6  # on a sense's vector, against 1 for the word's own
+_SMALL_LEAF = 0.03  # a leaf with a smaller share is dropped unless it comes back...
+_CHANCE_STABILITY = 0.2  # ...at least this well when the mentions are resampled
+_PRIOR = 0.032
 _SHARPNESS = 20.0
 
 # The lengths of a description's parts: context words, slot, inflection.
@@ -43,16 +46,23 @@ class Refined:
         # A form's length tells "arm", "arms" and "armed" apart, in any language.
         inflections = _INFLECTIONS[mentions.text.lengths[mentions.positions] % 4]
         parts = contexts, slot_vectors(self.space, mentions), inflections
-        descriptions = np.hstack(parts)
-        descriptions *= np.repeat(_PARTS, [part.shape[1] for part in parts])
-        descriptions[~contexts.any(axis=1)] = 0
+        descriptions = np.hstack(
+            [part * length for part, length in zip(parts, _PARTS, strict=True)]
+        )
+        descriptions[np.einsum("ij,ij->i", contexts, contexts) == 0] = 0
         return descriptions
 
     def induce(self, headword: Headword, mentions: Mentions, progress: Progress) -> Induction:
         sample = mentions[mentions.spread(_SAMPLE)]
         descriptions, weights = self.describe(sample), passage_weights(sample)
         topics, affinities = self._topics(headword, descriptions, weights)
-        leaves = settle(affinities, descriptions, weights)
+        leaves, replicas = settle(affinities, descriptions, weights), None
+        if len(mentions) >= FEWEST_MENTIONS:
+            replicas = Replicas.grow(affinities, descriptions, weights, sample.passages)
+        if replicas and leaves.masses.min() < _SMALL_LEAF:
+            nearest = (descriptions @ unit(leaves.centroids).T).argmax(axis=1)
+            steady = replicas.stability(np.eye(len(leaves.masses), dtype=np.float32), nearest)
+            leaves = leaves.only((steady >= _CHANCE_STABILITY) | (leaves.masses >= _SMALL_LEAF))
         while True:
             tree = _tree(leaves, topics, len(mentions))
             sampled = Induction.sort(headword, self, tree, sample, descriptions)
@@ -62,10 +72,8 @@ class Refined:
             leaves = leaves.only(taken)  # no sense may be one that no mention chooses
 
         tree = replace(tree, words=typical_words(self.space, sample, sampled.leaves, tree.members))
-        if len(mentions) >= FEWEST_MENTIONS:
-            under = tree.members[:, sampled.leaves]
-            steady = stability(under, affinities, descriptions, weights, sample.passages)
-            tree = replace(tree, stability=steady)
+        if replicas:
+            tree = replace(tree, stability=replicas.stability(tree.members, sampled.leaves))
         if len(sample) == len(mentions):
             return replace(sampled, tree=tree).counted()
         return Induction.sort(headword, self, tree, mentions).counted()
@@ -87,7 +95,7 @@ class Refined:
     def sense_vectors(self, induction: Induction, members: np.ndarray) -> np.ndarray:
         word, tree = self.space.vectors[max(induction.headword.terms)], induction.tree
         contexts = (members * tree.masses) @ tree.centroids[:, : len(word)]
-        return unit(word + unit(contexts))
+        return unit(word + _CONTEXT_PULL * unit(contexts))
 
 
 def _tree(leaves: Leaves, topics: np.ndarray, mentions: int) -> SenseTree:

@@ -1,4 +1,6 @@
-"""How well each node of a tree comes back when the mentions are resampled."""
+"""How well a group of mentions comes back when the mentions are resampled."""
+
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -10,31 +12,46 @@ _MENTIONS = 1000
 _ROUNDS = 3
 
 
-def stability(
-    under: np.ndarray,
-    affinities: np.ndarray,
-    descriptions: np.ndarray,
-    weights: np.ndarray,
-    passages: np.ndarray,
-) -> np.ndarray:
-    """For each node, from 0 to 1. `under` (nodes, mentions) says which mentions a node has.
+@dataclass(frozen=True)
+class Replicas:
+    """Each half of the passages grows a tree of its own, which then sorts both halves."""
 
-    Each half of the passages grows a tree of its own, which then sorts all the mentions. A node
-    scores its best Jaccard overlap with a node of that tree, averaged over the two halves.
-    """
-    step = -(-len(weights) // _MENTIONS)
-    under, affinities, descriptions = under[:, ::step], affinities[::step], descriptions[::step]
-    weights, passages = weights[::step], passages[::step]
-    odd = np.cumsum(np.diff(passages, prepend=passages[0]) != 0) % 2 == 1
-    if not odd.any():
-        return np.full(len(under), np.nan, np.float32)
-    weighted = under * weights
-    best = []
-    for half in (odd, ~odd):
-        leaves = settle(affinities[half], descriptions[half], weights[half], _ROUNDS)
-        members = memberships(average_linkage(leaves.distances(), leaves.masses)[0])
-        again = members[:, (descriptions @ unit(leaves.centroids).T).argmax(axis=1)]
-        shared = weighted @ again.T
-        either = weighted.sum(axis=1, keepdims=True) + again @ weights - shared
-        best.append((shared / np.maximum(either, 1e-9)).max(axis=1))
-    return np.minimum((best[0] + best[1]) / 2, 1)
+    step: int  # between the mentions that take part
+    weights: np.ndarray
+    trees: list[np.ndarray]  # (nodes, mentions): 1 where a mention is under a node
+
+    @classmethod
+    def grow(
+        cls,
+        affinities: np.ndarray,
+        descriptions: np.ndarray,
+        weights: np.ndarray,
+        passages: np.ndarray,
+    ) -> "Replicas | None":
+        """None if all the mentions are in one passage."""
+        step = -(-len(weights) // _MENTIONS)
+        affinities, descriptions, weights = (
+            affinities[::step],
+            descriptions[::step],
+            weights[::step],
+        )
+        odd = np.cumsum(np.diff(passages[::step], prepend=passages[0]) != 0) % 2 == 1
+        if not odd.any():
+            return None
+        trees = []
+        for half in (odd, ~odd):
+            leaves = settle(affinities[half], descriptions[half], weights[half], _ROUNDS)
+            members = memberships(average_linkage(leaves.distances(), leaves.masses)[0])
+            trees.append(members[:, (descriptions @ unit(leaves.centroids).T).argmax(axis=1)])
+        return cls(step, weights, trees)
+
+    def stability(self, members: np.ndarray, leaves: np.ndarray) -> np.ndarray:
+        """For each row of `members` (nodes, leaves), its mentions' best Jaccard overlap with a
+        node of a replica, averaged over the replicas. `leaves` has each mention's leaf."""
+        weighted = members[:, leaves[:: self.step]] * self.weights
+        best = []
+        for tree in self.trees:
+            shared = weighted @ tree.T
+            either = weighted.sum(axis=1, keepdims=True) + tree @ self.weights - shared
+            best.append((shared / np.maximum(either, 1e-9)).max(axis=1))
+        return np.minimum(sum(best) / len(best), 1)

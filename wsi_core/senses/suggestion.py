@@ -6,8 +6,8 @@ import numpy as np
 
 FEWEST_MENTIONS = 30  # below this, no split can be told from chance
 _LEAST_SHARE = 0.06  # of a group that can show a word to be ambiguous
-_AMBIGUOUS = 0.70
-_DISTINCT = 0.56
+_AMBIGUOUS = 0.72
+_DISTINCT = 0.60
 _USUAL_MENTIONS = 2000
 _DOUBT = 0.05  # added to the bar each time the mentions fall by a factor of e
 _MOST_DOUBT = 0.08

@@ -107,8 +107,8 @@ class Mentions:
         """
         starts = self.positions[:, None] + (-reach, self.width)
         sides = self.text.runs[starts, :reach]
-        cut = np.flatnonzero((sides == EDGE_ID).any(axis=(1, 2)))
-        if len(cut):
+        if not sides.all():
+            cut = np.unique(np.flatnonzero(sides == EDGE_ID) // (2 * reach))
             for outwards in (sides[:, 0, ::-1], sides[:, 1]):
                 outwards[cut] *= np.logical_and.accumulate(outwards[cut] != EDGE_ID, axis=1)
         return sides.reshape(len(self), 2 * reach)
