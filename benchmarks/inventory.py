@@ -24,7 +24,7 @@ from wsi_core.inventory.carrying import leaf_numbers
 from wsi_core.inventory.entry import Lesson
 from wsi_core.inventory.lines import LineIndex
 from wsi_core.inventory.recording import record
-from wsi_core.inventory.teaching import Tagger
+from wsi_core.inventory.teaching import Tagger, placed_in
 from wsi_core.model import Model
 from wsi_core.reading.documents import Context
 from wsi_core.senses.methods import Induction
@@ -83,9 +83,8 @@ def taught(model: Model, train: list[Context], test: list[Context]) -> Iterator[
 
     def place(contexts: list[Context]) -> tuple[Induction, np.ndarray]:
         mentions, found = locate(model.vocabulary, contexts)
-        own = cut.induction
         truth = np.array([1 + names.index(str(context.label)) for context in contexts])[found]
-        return Induction.sort(own.headword, own.method, own.tree, mentions), truth
+        return placed_in(cut.induction, mentions), truth
 
     (seen, truth), (unseen, expected) = place(train), place(test)
     senses = cut.leaf_senses[seen.leaves]
@@ -103,7 +102,7 @@ def taught(model: Model, train: list[Context], test: list[Context]) -> Iterator[
         quoted = index.quote(lines)
         lesson = Lesson(dict(zip(quoted, truth[lines].tolist(), strict=True)), tuple(numbers))
         tagger = Tagger(model, seen, index, lesson, quoted)
-        yield float(np.mean(tagger.tag(unseen.mentions, unseen.leaves)[0] == expected))
+        yield float(np.mean(tagger.tag(unseen)[0] == expected))
         doubtful = np.argsort(tagger.lines[1], kind="stable").tolist()
         lines += [line for line in doubtful if line not in lines][:LINES_A_ROUND]
 

@@ -13,7 +13,7 @@ from wsi_core.errors import WsiError
 from wsi_core.inventory.carrying import carry_over, direction, tree_id
 from wsi_core.inventory.entry import Entry, EntrySense
 from wsi_core.inventory.lines import LineIndex
-from wsi_core.inventory.teaching import Tagger
+from wsi_core.inventory.teaching import Tagger, placed_in
 from wsi_core.progress import Progress, silent
 from wsi_core.senses.cut import (
     LABEL_WORDS,
@@ -66,11 +66,12 @@ class KeptCut(Cut):
 
     def classify(self, mentions: Mentions) -> tuple[np.ndarray, np.ndarray]:
         if self.tagger:
-            descriptions = self.induction.method.describe(mentions)
-            leaves = self.induction.tree.choose(descriptions)[0]
-            numbers, confidences = self.tagger.tag(mentions, leaves)
-            senses = _taught_senses(self.entry, self.tagger, self.leaf_senses, leaves, numbers)
-            senses[~descriptions.any(axis=1)] = -1
+            placed = placed_in(self.induction, mentions)
+            numbers, confidences = self.tagger.tag(placed)
+            senses = _taught_senses(
+                self.entry, self.tagger, self.leaf_senses, placed.leaves, numbers
+            )
+            senses[~self.induction.method.describe(mentions).any(axis=1)] = -1
             confidences = confidences * (senses >= 0)
         else:
             senses, confidences = super().classify(mentions)

@@ -23,8 +23,11 @@ if TYPE_CHECKING:
 
 _POOL = 1000  # unlabelled lines to learn from
 _MOST_LABELS = 4000
-_FIRST_BORROWED, _BORROWED = 5, 30  # lines of each sense, in the first round and in later ones
-_ROUNDS = 4
+_FIRST_BORROWED, _BORROWED = 10, 60  # lines of a sense
+_ROUNDS = 5
+_UNSURE = 0.2  # the part of each sense's lines that is never borrowed
+_TRUST = 0.3  # the weight of the tree's own log-odds
+_DOUBT = 0.01  # which this bounds
 _RELUCTANCE = 1.5  # the log-odds that a line needs to follow a single correction
 
 
@@ -40,13 +43,24 @@ class Tagger:
 
     @cached_property
     def lines(self) -> tuple[np.ndarray, np.ndarray]:
-        return self.tag(self.induction.mentions, self.induction.leaves)
+        return self.tag(self.induction)
 
-    def tag(self, mentions: Mentions, leaves: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Each mention's sense number, and the confidence in it."""
-        classifier, costs = self._trained
-        chosen, confidences = _choose(classifier, mentions, self._leaf_classes[leaves], costs)
+    def tag(self, placed: Induction) -> tuple[np.ndarray, np.ndarray]:
+        """The sense number of each mention that the tree has placed, and the confidence in it."""
+        classifier, corrections = self._trained
+        chosen, confidences = _choose(classifier, placed.mentions, self._costs(placed, corrections))
         return self._numbers[chosen], confidences
+
+    def _costs(self, placed: Induction, corrections: np.ndarray) -> np.ndarray:
+        """(mentions, classes): the log-odds that it takes to leave the tree's choice."""
+        by_tree, rows = self._leaf_classes[placed.leaves], np.arange(len(placed.leaves))
+        members = self._leaf_classes[:, None] == np.arange(len(self._numbers))
+        support = np.log(placed.probabilities @ members + _DOUBT)
+        lead = np.maximum(support[rows, by_tree, None] - support, 0) * members.any(axis=0)
+        with np.errstate(divide="ignore"):
+            costs = _RELUCTANCE / corrections[by_tree] + _TRUST * lead
+        costs[rows, by_tree] = 0
+        return costs
 
     @cached_property
     def _numbers(self) -> np.ndarray:
@@ -60,25 +74,27 @@ class Tagger:
     def _trained(self) -> tuple["LineClassifier", np.ndarray]:
         from wsi_core.supervised.classifier import LineClassifier
 
-        mentions, leaves, fits, labels = self._material()
-        by_tree, given = self._leaf_classes[leaves], np.arange(len(labels))
+        placed, labels = self._material()
+        by_tree, given = self._leaf_classes[placed.leaves], len(labels)
         corrections = np.zeros((len(self._numbers),) * 2)
-        np.add.at(corrections, (by_tree[given], labels), 1)
-        with np.errstate(divide="ignore"):
-            costs = _RELUCTANCE / corrections
-        np.fill_diagonal(costs, 0)
-        guesses, sureness = by_tree, fits
-        for count in (_FIRST_BORROWED, *[_BORROWED] * _ROUNDS):
-            borrowed = len(given) + _sure_lines(
-                guesses[len(given) :], sureness[len(given) :], count
-            )
-            rows, classes = np.r_[given, borrowed], np.r_[labels, guesses[borrowed]]
-            classifier = LineClassifier.train(self.model, mentions[rows], classes)
-            guesses, sureness = _choose(classifier, mentions, by_tree, costs)
-        return classifier, costs
+        np.add.at(corrections, (by_tree[:given], labels), 1)
+        costs = self._costs(placed, corrections)
+        # A sense that hides one which the tree missed starts from few lines, lest they be its.
+        hiding = np.delete(corrections, self._leaf_classes, axis=1).any(axis=1)
+        counts = np.where(hiding, _FIRST_BORROWED, _BORROWED)
+        guesses = by_tree
+        own_leaves = self._leaf_classes == by_tree[:, None]
+        sureness = (placed.probabilities * own_leaves).sum(axis=1).round(2)
+        for _ in range(_ROUNDS):
+            borrowed = given + _sure_lines(guesses[given:], sureness[given:], counts)
+            rows, classes = np.r_[:given, borrowed], np.r_[labels, guesses[borrowed]]
+            classifier = LineClassifier.train(self.model, placed.mentions[rows], classes)
+            guesses, sureness = _choose(classifier, placed.mentions, costs)
+            counts[:] = _BORROWED
+        return classifier, corrections
 
-    def _material(self) -> tuple[Mentions, np.ndarray, np.ndarray, np.ndarray]:
-        """The labelled lines, then a pool of others, with leaves and fits; and the labels."""
+    def _material(self) -> tuple[Induction, np.ndarray]:
+        """The labelled lines, then a pool of others; and the labels."""
         induction, keys = self.induction, sorted(self.lesson.labels)
         keys = keys[:: 1 + len(keys) // _MOST_LABELS]
         found = self.index.find(keys)
@@ -87,7 +103,7 @@ class Tagger:
         numbers = np.array([self.lesson.labels[key] for key in (*lost, *found)], int)
         labels = np.searchsorted(self._numbers, numbers)
         if not lost:
-            return induction.mentions[rows], induction.leaves[rows], induction.fits[rows], labels
+            return placed_in(induction, induction.mentions[rows]), labels
 
         from wsi_core.text.encoding import locate
 
@@ -97,24 +113,28 @@ class Tagger:
             self.model.vocabulary, contexts + induction.mentions[rows].contexts()
         )
         mentions = Mentions(located.text, located.positions, induction.mentions.width)
-        placed = Induction.sort(induction.headword, induction.method, induction.tree, mentions)
-        return mentions, placed.leaves, placed.fits, labels[read[: len(labels)]]
+        return placed_in(induction, mentions), labels[read[: len(labels)]]
 
 
-def _sure_lines(guesses: np.ndarray, sureness: np.ndarray, count: int) -> np.ndarray:
-    """Up to `count` lines of each class, spread over its surer half."""
+def placed_in(induction: Induction, mentions: Mentions) -> Induction:
+    """Other mentions, sorted into the same tree."""
+    return Induction.sort(induction.headword, induction.method, induction.tree, mentions)
+
+
+def _sure_lines(guesses: np.ndarray, sureness: np.ndarray, counts: np.ndarray) -> np.ndarray:
+    """So many lines of each class, spread over all but its least sure."""
     chosen = [np.empty(0, int)]
     for guess in np.unique(guesses):
         own = np.flatnonzero(guesses == guess)
-        own = own[sureness[own] >= np.median(sureness[own])]
-        chosen.append(own[np.linspace(0, len(own) - 1, min(count, len(own))).astype(int)])
+        own = own[sureness[own] >= np.quantile(sureness[own], _UNSURE)]
+        chosen.append(own[np.linspace(0, len(own) - 1, min(counts[guess], len(own))).astype(int)])
     return np.concatenate(chosen)
 
 
 def _choose(
-    classifier: "LineClassifier", mentions: Mentions, by_tree: np.ndarray, costs: np.ndarray
+    classifier: "LineClassifier", mentions: Mentions, costs: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    probabilities = np.full((len(mentions), len(costs)), 1e-9)
+    probabilities = np.full(costs.shape, 1e-9)
     probabilities[:, classifier.classes] += classifier.probabilities(mentions)
-    chosen = (np.log(probabilities) - costs[by_tree]).argmax(axis=1)
+    chosen = (np.log(probabilities) - costs).argmax(axis=1)
     return chosen, np.minimum(probabilities[np.arange(len(chosen)), chosen], 1)
