@@ -29,11 +29,16 @@ from wsi_core.reading.tables import open_table
 from wsi_core.tagging.files import tag_files
 from wsi_core.tagging.tagger import Tagger
 
-EXAMPLE = """\
-The bank raised the interest on its loans, and within a month depositors were moving their savings to it from every other lender in the city.
-After a week of rain the river burst its bank below the old bridge, and the village on the far shore of the valley was flooded by morning.
-She played bass in a jazz band for years, with her brother on drums and guitar, and they recorded two albums of their own songs.
-Anglers come to the lake for bass, trout and pike, which feed on smaller fish and insects among the weeds in the shallow water."""
+EXAMPLE = (
+    "The bank raised the interest on its loans, and within a month depositors were moving their "
+    "savings to it from every other lender in the city.\n"
+    "After a week of rain the river burst its bank below the old bridge, and the village on the "
+    "far shore of the valley was flooded by morning.\n"
+    "She played bass in a jazz band for years, with her brother on drums and guitar, and they "
+    "recorded two albums of their own songs.\n"
+    "Anglers come to the lake for bass, trout and pike, which feed on smaller fish and insects "
+    "among the weeds in the shallow water."
+)
 _SHOWN_CHARACTERS = 20_000
 _SHOWN_DOCUMENTS = 50
 _SHOWN_ROWS = 500

@@ -139,7 +139,7 @@ def _show_card(
             ),
             key=keys[index],
             on_change=lambda: st.session_state.update({k: None for k in keys if k != keys[index]}),
-            help="Strongest first (logDice), each with its number of lines. Choose one to read them.",
+            help="Strongest first (logDice), with their numbers of lines. Choose one to read them.",
             wrap=True,
         )
     else:

@@ -63,9 +63,13 @@ def _shifts(model: "Model", args: argparse.Namespace) -> None:
     whole = {"groups": shifts.names, "tested": shifts.tested, "found": len(shifts.found)}
     if _is_for_people(args, columns, rows, whole | {"words": rows}) and found:
         table = (
-            [s.sense, s.label]
-            + [f"{s.first_share:4.0%} of {s.first_mentions:,}"]
-            + [f"{s.second_share:4.0%} of {s.second_mentions:,}", f"{s.least_difference:.0%}"]
+            [
+                s.sense,
+                s.label,
+                f"{s.first_share:4.0%} of {s.first_mentions:,}",
+                f"{s.second_share:4.0%} of {s.second_mentions:,}",
+                f"{s.least_difference:.0%}",
+            ]
             for s in found
         )
         print_table(["sense", "label", *shifts.names, "differs by at least"], table)

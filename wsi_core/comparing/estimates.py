@@ -49,26 +49,43 @@ def estimate(
 ) -> Estimates:
     """Each mention is in a sample, which has `sizes[sample]` senses; a cluster's lie together.
 
-    The variance is that of a ratio under cluster sampling, with Korn and Graubard's correction
-    for few clusters. The effective size is never below Kish's, where clusters never mix senses.
+    The effective size is the smaller of two estimates, since each fails where the other holds:
+    the jackknife's misses that a rare sense could have filled a large cluster, and that from the
+    correlation within clusters is rash when they are few. It is never below Kish's.
     """
     opens = np.ones(len(samples), bool)
     opens[1:] = (samples[1:] != samples[:-1]) | (clusters[1:] != clusters[:-1])
     run = np.cumsum(opens) - 1
     cell = offsets_of(sizes[samples[opens]])[run] + senses
-    in_cluster, alike = np.bincount(run)[run], np.bincount(cell)[cell]
+    size, alike = np.bincount(run)[run], np.bincount(cell)[cell]  # in each mention's cluster
     rows, sample_of = offsets_of(sizes)[samples] + senses, np.arange(len(sizes)).repeat(sizes)
 
-    counts = np.bincount(rows, minlength=len(sample_of))
-    totals = np.bincount(samples, minlength=len(sizes))[sample_of]
-    squares = np.bincount(samples, in_cluster, len(sizes))[sample_of]
-    own, mixed = (np.bincount(rows, each, len(sample_of)) for each in (alike, in_cluster))
-    p, least = counts / np.maximum(totals, 1), totals**2 / np.maximum(squares, 1)
-    scatter = np.maximum(own - 2 * p * mixed + p**2 * squares, 1e-9)
-    freedom = np.maximum(least - 1, 0.1)
-    effective = np.minimum(p * (1 - p) * totals**2 / scatter * freedom / (freedom + 1), totals)
-    effective *= (Z / stdtrit(freedom, 0.975)) ** 2
-    return Estimates(counts, totals, np.maximum(effective, least))
+    def by_sense(values: np.ndarray | None = None) -> np.ndarray:
+        return np.bincount(rows, values, len(sample_of))
+
+    def by_sample(values: np.ndarray | None = None) -> np.ndarray:
+        return np.bincount(samples, values, len(sizes))[sample_of]
+
+    counts, totals = by_sense(), by_sample()
+    p, usual_size = (
+        counts / np.maximum(totals, 1),
+        np.maximum(by_sample(size) / np.maximum(totals, 1), 1),
+    )
+    kish = totals / usual_size
+
+    # Leaving a cluster out moves the share by its residual over the mentions that remain.
+    lever = np.maximum(totals[rows] - size, 1.0) ** -2
+    variance = (
+        by_sense(alike * lever) - 2 * p * by_sense(size * lever) + p**2 * by_sample(size * lever)
+    )
+    jackknife = p * (1 - p) / np.maximum(variance, 1e-18)
+    jackknife *= (Z / stdtrit(np.maximum(kish - 1, 0.1), 0.975)) ** 2  # Korn and Graubard
+
+    # Fleiss's kappa, as if two more mentions had agreed with their clusters.
+    mixing = by_sense((size - alike) / np.maximum(size - 1, 1))
+    correlation = np.maximum(1 - mixing / (by_sense(size > 1) * (1 - p) + 2), 0)
+    modelled = totals / (1 + (usual_size - 1) * correlation)
+    return Estimates(counts, totals, np.maximum(np.minimum(jackknife, modelled), kish))
 
 
 def least_difference(first: Estimates, second: Estimates) -> np.ndarray:

@@ -152,7 +152,7 @@ def _count(
 
 
 def _tagged(visit: Visit, lexicon: Lexicon, entries: np.ndarray) -> tuple[np.ndarray, ...]:
-    """For each mention of these entries in the host's corpus: which it is of, its place, its sense."""
+    """For each mention of these entries in the host's corpus: its entry, place and sense."""
     model, corpus, ids = visit.model, visit.host.corpus, visit.host.vocabulary.ids
     terms = np.array([ids[word] for word in model.vocabulary.names(lexicon.words[entries])], int)
     starts = corpus.posting_offsets[terms]
