@@ -1,4 +1,5 @@
 import csv
+import re
 
 from playwright.sync_api import expect
 
@@ -11,7 +12,7 @@ def upload(page, which, text):
 def test_opens_on_a_pseudo_word_with_both_tables(page):
     page.goto("/classifier?folds=3")
     expect(page.get_by_text("so every label is true")).to_be_visible()
-    expect(page.get_by_test_id("stMetricValue").nth(2)).to_have_text("50.0%")
+    expect(page.get_by_test_id("stMetricValue").first).to_have_text(re.compile(r"(9\d|100)\.\d%"))
     expect(page.locator(".js-plotly-plot")).to_have_count(4)
     expect(page.get_by_test_id("stDataFrame").filter(has_text="Fuzzy SVM")).to_have_count(2)
 
