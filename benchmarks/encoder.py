@@ -4,7 +4,7 @@
     python -m benchmarks.encoder DATA_FOLDER --quality [--model DIR] [--dev]
 
 The peer is the same model in transformers and PyTorch, which `PYTHON` must have installed.
-`--quality` reads about 25,000 lines the first time, which takes minutes.
+`--quality` reads about 22,000 lines the first time, which takes minutes.
 """
 
 import argparse
@@ -14,8 +14,11 @@ import subprocess
 import sys
 import time
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
+from itertools import compress
 from pathlib import Path
 from statistics import fmean, median
 from tempfile import TemporaryDirectory
@@ -38,7 +41,7 @@ from wsi_core.text.encoding import locate
 from wsi_core.text.indexed import Mentions
 
 WORDS = ("time", "state", "form", "work", "world", "century", "war")  # 300 lines in any model
-MOST_LABELLED = 1000  # training lines a word
+MOST_LABELLED = 600  # training lines a word
 RUNNER_UP = 0.2  # in a graded answer, a sense needs this part of the best one's probability
 PEER = """
 import json, sys, time, torch, transformers
@@ -98,10 +101,24 @@ def by_word(contexts: Sequence[Context]) -> dict[str, list[Context]]:
     return groups
 
 
-def located(model: Model, contexts: Sequence[Context]) -> Mentions:
+def answers(
+    model: Model, contexts: Sequence[Context], answer: Callable[[Mentions], np.ndarray]
+) -> np.ndarray:
+    """A context whose target is not a word is left with None, and counts against us."""
     mentions, found = locate(model.vocabulary, contexts)
-    assert found.all(), f"a context of {contexts[0].word} lacks its target"
-    return mentions
+    given = np.full(len(contexts), None)
+    given[found] = answer(mentions)
+    return given
+
+
+@contextmanager
+def method_for(model: Model, encoder: str, contexts: Sequence[Context]) -> Iterator[Contextual]:
+    """These contexts are the corpus. The topics are still the model's."""
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        texts = Path(folder, "contexts.txt")
+        texts.write_text("\n".join(context.text for context in contexts), encoding="utf-8")
+        own = wsi_core.build(texts, out=Path(folder, "own"), language=model.language, topics=8)
+        yield Contextual(model.space, own.corpus, encoder)
 
 
 def senses_of(method: Contextual, word: str, mentions: Mentions) -> Cut:
@@ -113,18 +130,19 @@ def senses_of(method: Contextual, word: str, mentions: Mentions) -> Cut:
 def coarse(model: Model, method: Contextual, folder: Path, dev: bool) -> None:
     """With `dev`, senses are scored on the train lines that they came from."""
     train, test = (by_word(sets.read_coarsewsd(folder, split)) for split in ("train", "test"))
-    scores, sizes, accuracies = {}, [], {}
+    scores, sizes, accuracies = dict[str, float](), [], {}
     for word, contexts in train.items():
-        mentions = located(model, contexts)
+        mentions, found = locate(model.vocabulary, contexts)
         cut = senses_of(method, word, mentions)
         tried = [contexts[row] for row in mentions.spread(SAMPLE)] if dev else test[word]
-        scores |= measures.ari_by_word(tried, cut.classify(located(model, tried))[0].tolist())
+        senses = answers(model, tried, partial(_classified, cut))
+        scores |= measures.ari_by_word(tried, senses.tolist())
         sizes.append(cut.k)
         if not dev:
-            labels = np.array([context.label for context in contexts])
+            labels = np.array([context.label for context in contexts])[found]
             rows = _fair_sample(labels)
             classifier = LineClassifier.train(model, mentions[rows], labels[rows], method.describe)
-            predicted = classifier.predict(located(model, tried))
+            predicted = answers(model, tried, classifier.predict)
             accuracies[word] = predicted == [context.label for context in tried]
     print(f"CoarseWSD-20 ARI {fmean(scores.values()):.3f}, {fmean(sizes):.1f} senses a word")
     print("  " + ", ".join(f"{word} {ari:.2f}" for word, ari in scores.items()))
@@ -133,6 +151,10 @@ def coarse(model: Model, method: Contextual, folder: Path, dev: bool) -> None:
             f"CoarseWSD-20 supervised accuracy {fmean(map(np.mean, accuracies.values())):.1%} "
             f"by word, {np.concatenate(list(accuracies.values())).mean():.1%} by line"
         )
+
+
+def _classified(cut: Cut, mentions: Mentions) -> np.ndarray:
+    return cut.classify(mentions)[0]
 
 
 def _fair_sample(labels: np.ndarray) -> np.ndarray:
@@ -145,16 +167,16 @@ def _fair_sample(labels: np.ndarray) -> np.ndarray:
     return np.concatenate([own[:: -(-len(own) // allowance)] for own in owns])
 
 
-def semeval(model: Model, method: Contextual, folder: Path) -> None:
-    contexts, gold = sets.read_semeval(folder)
+def semeval(model: Model, method: Contextual, contexts: Sequence[Context], gold: Key) -> None:
     instances = dict(zip(gold, contexts, strict=True))
     lemmas = by_word([replace(context, word=lemma) for (lemma, _), context in instances.items()])
-    single: Key = {}
-    graded: Key = {}
+    single: Key = {instance: {} for instance in gold}
+    graded = dict(single)
     sizes = []
     for lemma, own in lemmas.items():
-        names = [instance for instance in gold if instance[0] == lemma]
-        cut = senses_of(method, instances[names[0]].word, located(model, own))
+        mentions, found = locate(model.vocabulary, own)
+        names = list(compress((instance for instance in gold if instance[0] == lemma), found))
+        cut = senses_of(method, instances[names[0]].word, mentions)
         shares = cut.induction.probabilities @ np.eye(cut.k)[cut.leaf_senses]
         sizes.append(cut.k)
         for name, sense, row in zip(names, cut.line_senses, shares, strict=True):
@@ -181,11 +203,13 @@ def main() -> None:
     if not args.quality:
         return speed(args)
     model = wsi_core.load(args.model)
-    method = model.contextual(args.encoder)
-    coarse(model, method, args.data / "eval" / "coarsewsd20", args.dev)
     if not args.dev:
-        semeval(model, method, args.data / "eval" / "semeval2013")
-    return None
+        contexts, gold = sets.read_semeval(args.data / "eval" / "semeval2013")
+        with method_for(model, args.encoder, contexts) as method:
+            semeval(model, method, contexts, gold)
+    folder = args.data / "eval" / "coarsewsd20"
+    with method_for(model, args.encoder, sets.read_coarsewsd(folder, "train")) as method:
+        return coarse(model, method, folder, args.dev)
 
 
 if __name__ == "__main__":

@@ -9,7 +9,6 @@ from wsi_core.contextual.clustering import (
     relative_density,
     stability,
 )
-from wsi_core.contextual.method import CUT_HEIGHT
 from wsi_core.dive.space import unit
 
 
@@ -28,7 +27,7 @@ def test_planted_senses_are_stable_nodes_and_the_cut_counts_them(sizes):
     hierarchy = cluster(cosines)
     senses = (np.arange(len(sizes))[:, None] == labels).astype(np.float32)
     assert all(sense in hierarchy.mentions_under.tolist() for sense in senses.tolist())
-    assert (hierarchy.heights > CUT_HEIGHT).sum() == len(sizes) - 1
+    assert hierarchy.suggested_k == len(sizes)
     assert stability(cosines, senses).min() > 0.85
 
 

@@ -6,6 +6,7 @@ import numpy as np
 from scipy.cluster.hierarchy import fcluster, linkage
 
 from wsi_core.dive.space import unit
+from wsi_core.senses.suggestion import FEWEST_MENTIONS
 from wsi_core.senses.tree import memberships
 
 LEAVES = 14
@@ -14,6 +15,8 @@ _NEIGHBOURS = 10
 _TOUCH_WEIGHT = 0.5
 _DOUBT = 0.3  # over a group's size: a few mentions must differ more to stand apart
 _INFLECTION = 0.4  # the part of a form's difference from the others that is put down to grammar
+_AMBIGUOUS = 0.28  # the height that the first split must pass
+_MOST_SUGGESTED = 7
 _RESAMPLES = 8
 
 
@@ -24,6 +27,14 @@ class Hierarchy:
     leaves: np.ndarray  # of each mention
     merges: np.ndarray
     heights: np.ndarray  # 1 - kinship, never falling
+
+    @property
+    def suggested_k(self) -> int:
+        """Beside a deep split, as between homonyms, a shallow one counts for less."""
+        top = self.heights.max(initial=0)
+        if len(self.leaves) < FEWEST_MENTIONS or top < _AMBIGUOUS:
+            return 1
+        return min(1 + int((self.heights > 0.15 + top / 4).sum()), _MOST_SUGGESTED)
 
     @property
     def mentions_under(self) -> np.ndarray:

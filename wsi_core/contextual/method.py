@@ -12,7 +12,6 @@ from wsi_core.contextual.network import REACH
 from wsi_core.dive.space import Space, unit
 from wsi_core.progress import Progress
 from wsi_core.senses.contexts import context_topics, context_vectors
-from wsi_core.senses.cut import THIN_EVIDENCE
 from wsi_core.senses.headword import Headword
 from wsi_core.senses.methods import Induction
 from wsi_core.senses.tree import SenseTree, memberships
@@ -23,11 +22,10 @@ from wsi_core.text.language import MARKS
 from wsi_core.text.vocabulary import RARE_ID
 
 SAMPLE = 300
-CUT_HEIGHT = 0.28
-_MOST_SUGGESTED = 7
 _BACKGROUND = 200  # mentions of any words
 _VIEW_WEIGHTS = {True: (1, 1, 0.5), False: (1.5, 0, 0.5)}  # by whether the model fills gaps
-_TOPIC_WEIGHT = 0.5
+_TOPIC_WEIGHT = 1.0
+_CONTEXT_PULL = 0.45  # on a sense's vector, against 1 for the word's own
 _PRIOR = 0.02
 _SHARPNESS = 20.0
 
@@ -92,7 +90,6 @@ class Contextual:
         sizes = leaves.sum(axis=1)
         centroids = leaves @ descriptions / sizes[:, None]
         contexts = unit(leaves @ context_vectors(self.space, sample))
-        splits = int((hierarchy.heights > CUT_HEIGHT).sum()) if len(sample) >= THIN_EVIDENCE else 0
         return SenseTree(
             topics=context_topics(self.space, contexts).argmax(axis=1),
             centroids=centroids,
@@ -103,7 +100,7 @@ class Contextual:
             heights=hierarchy.heights,
             words=self._words(headword, sample, hierarchy),
             stability=stability(cosines, nodes),
-            suggested_k=min(1 + splits, _MOST_SUGGESTED),
+            suggested_k=hierarchy.suggested_k,
             prior=_PRIOR,
             sharpness=_SHARPNESS,
         )
@@ -130,4 +127,6 @@ class Contextual:
 
     def sense_vectors(self, induction: Induction, members: np.ndarray) -> np.ndarray:
         contexts = members[:, induction.leaves] @ context_vectors(self.space, induction.mentions)
-        return unit(self.space.vectors[max(induction.headword.terms)] + unit(contexts))
+        return unit(
+            self.space.vectors[max(induction.headword.terms)] + _CONTEXT_PULL * unit(contexts)
+        )
