@@ -27,7 +27,7 @@ PAGES = {
 }
 
 # When a page of another origin knocks, Streamlit asks an outside service for our own address.
-net_util.get_external_ip = net_util.get_internal_ip = lambda: None
+vars(net_util).update(get_external_ip=lambda: None, get_internal_ip=lambda: None)
 
 
 def main() -> None:

@@ -107,11 +107,11 @@ class Explorer extends Part {
       this.button(label, name, {}, { disabled: !action, title: `${label}: ${action}` });
     const keep = { className: "primary", title: "Save these senses in your inventory" };
     redraw(this.find("keeping"), [kept, provisional, editable, undo, redo], () => [
-      kept && status("kept", "✓ Kept", "These senses are in the inventory, and every edit is saved"),
       provisional && status("provisional", "Provisional", "The kept senses are unchanged"),
       provisional && this.button("Back to kept", "recut", { method: "", encoder: "" }),
-      editable && !provisional && (undo || redo) && [step("Undo", "undo", undo), step("Redo", "redo", redo)],
       editable && kept && this.button("Remove", "unkeep", {}, { title: "Take this word out of the inventory" }),
+      editable && !provisional && (undo || redo) && [step("Undo", "undo", undo), step("Redo", "redo", redo)],
+      kept && status("kept", "✓ Kept", "These senses are in the inventory, and every edit is saved"),
       editable && !kept && this.button(provisional ? "Keep this cut instead" : "Keep this cut", "keep", {}, keep),
     ]);
   }

@@ -2,7 +2,8 @@
 
 import { plotlySvg, saveButtons, themeColour } from "./picture.js";
 
-const ROW = 14; // pixels: a tree with more leaves than fit scrolls
+const ROW = 8.5; // pixels: a tree with more leaves than fit scrolls
+const ROOMY_ROW = 14;
 const GRIP = 0.97; // to the right of this, a click is on a leaf and not on the cut
 const SETTLING = 200; // ms without a new frame, after which plotly draws the tree again
 
@@ -58,13 +59,16 @@ export class TreePanel extends Panel {
   prepare({ layout, dots }, width, height) {
     this.layout = structuredClone(layout);
     Object.assign(this.layout, { width, height: Math.max(height - 1, ROW * dots.x.length) });
+    const squeeze = Math.min(1, this.layout.height / dots.x.length / ROOMY_ROW);
     this.layout.font.color = this.colour("text");
+    this.layout.font.size *= Math.sqrt(squeeze);
+    this.sizes = dots.marker.size.map((size) => size * squeeze);
     this.isPlotted = false;
   }
 
   recolour({ traces }, color) {
     const { dots, config } = this.explorer.scene.tree;
-    this.traces = [...traces, { ...dots, marker: { ...dots.marker, color } }];
+    this.traces = [...traces, { ...dots, marker: { ...dots.marker, color, size: this.sizes } }];
     const plot = () => {
       Plotly.react(this.node, structuredClone(this.traces), this.layout, config);
       this.node.querySelector(".sketch")?.remove();

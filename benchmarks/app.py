@@ -80,7 +80,10 @@ def lap(page: Page) -> float:
 def time_edits(page: Page) -> dict[str, float]:
     def timed(control: Locator, choice: int | None = None) -> float:
         page.evaluate(_STOPWATCH, ["click" if choice is None else "input", _SETTLED])
-        _ = control.click() if choice is None else control.select_option(index=choice)
+        if choice is None:
+            control.click()
+        else:
+            control.select_option(index=choice)
         return lap(page)
 
     def button(name: str) -> Locator:

@@ -42,7 +42,7 @@ def provenance(model: Model, cut: Cut) -> str:
     counted = f"{packed['tokens'] / 1e6:,.0f} million words of {packed['credit'] or 'text'}"
     sample = f"{corpus.documents} Wikipedia articles, with {lines:,} lines of this word"
     if lines == cut.mentions:
-        return f"Senses, shares and lines all come from {sample}."
+        return f"Topics come from {counted}. Shares and lines come from {sample}."
     return f"Senses and shares come from {counted}. Lines and forms come from {sample}."
 
 

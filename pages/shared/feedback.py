@@ -38,14 +38,14 @@ def showing_errors() -> Iterator[None]:
 
 @contextmanager
 def progress_bar() -> Iterator[Progress]:
-    """A bar that appears only if the work takes a noticeable time, and goes when it ends."""
-    place, drawn = st.empty(), time.monotonic()
+    """A bar that goes when the work ends. A new stage shows at once: it may not report again."""
+    place, drawn, drawn_stage = st.empty(), 0.0, ""
 
     def report(stage: str, done: float) -> None:
-        nonlocal drawn
-        if time.monotonic() - drawn > _REDRAW_SECONDS:
+        nonlocal drawn, drawn_stage
+        if stage != drawn_stage or time.monotonic() - drawn > _REDRAW_SECONDS:
             place.progress(min(max(done, 0.0), 1.0), plain(stage))
-            drawn = time.monotonic()
+            drawn, drawn_stage = time.monotonic(), stage
 
     try:
         yield report

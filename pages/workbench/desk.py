@@ -45,7 +45,7 @@ class Desk:
     lock: Lock = field(default_factory=Lock)
 
     def settle(self, *, is_returning: bool) -> View:
-        """Bring the view and the URL into agreement. Another page does not lose a person's place."""
+        """Bring the view and the URL into agreement. A return from another page resumes."""
         if is_returning and self.view.word and not View.current().word:
             self.is_ahead = True
         done, view = self.done, self.view if self.is_ahead else View.current()

@@ -44,7 +44,8 @@ class View:
 
     def look(self, **changes: Any) -> "View":
         """Any other change goes back to the first page of lines."""
-        return replace(self, **{"page": None} | changes)
+        changes.setdefault("page", None)
+        return replace(self, **changes)
 
     def open(self, word: str) -> "View":
         return View(word or "", method="paper" if self.method == "paper" else "", tab=self.tab)

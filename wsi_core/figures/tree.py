@@ -174,6 +174,7 @@ class Dendrogram:
             | {
                 "range": [size - 1 + spare, -spare],
                 "side": "right",
+                "ticklabelstandoff": 3,
                 "ticklabeloverflow": "allow",  # spares measuring every label
                 "tickvals": self.rows[:size],
                 "ticktext": [plotly_text(_short_label(leaf)) for leaf in self.leaves],
