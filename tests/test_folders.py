@@ -5,7 +5,7 @@ import pytest
 
 from tests.corpora import contents
 from wsi_core import WsiError, load
-from wsi_core.folders import MANIFEST, check_destination, find_model, publish
+from wsi_core.folders import MANIFEST, check_destination, find_model, publish, seal_trees
 
 
 def publish_copy(model, folder):
@@ -27,6 +27,18 @@ def test_any_damaged_file_is_noticed_and_the_model_can_be_built_again(own_model,
             load(own_model.path)
         check_destination(own_model.path)
         path.write_bytes(data)
+
+
+def test_damaged_trees_can_be_thrown_away(own_model):
+    trees = own_model.data / "trees"
+    own_model.grow_trees(workers=1)
+    seal_trees(trees)
+    load(own_model.path)
+    (trees / "merges.npy").unlink()
+    with pytest.raises(WsiError, match=r"trees .* are damaged\. Delete"):
+        load(own_model.path)
+    shutil.rmtree(trees)
+    assert load(own_model.path).senses("bank").k == 2
 
 
 @pytest.mark.parametrize(

@@ -17,6 +17,7 @@ from wsi_core.storage import flush_to_disk, read_json, write_json
 FORMAT = "wsi-model"
 FORMAT_VERSION = 1
 MANIFEST = "model.json"
+_SEAL = "sizes.json"
 BUNDLED_NAME = "english"
 BUNDLED = ASSETS / BUNDLED_NAME
 
@@ -58,12 +59,40 @@ def read_manifest(folder: Path) -> dict[str, Any]:
                 f"to {FORMAT_VERSION}. Upgrade Sense Explorer to open it."
             )
         data = data_folder_of(folder, manifest)
-        for name, size in manifest.get("sizes", {}).items():
-            if not (data / name).is_file() or (data / name).stat().st_size != size:
-                raise damaged(folder, f"{name} is missing or cut short")
+        if name := _first_changed(data, manifest.get("sizes", {})):
+            raise damaged(folder, f"{name} is missing or cut short")
     except (ValueError, KeyError, TypeError, AttributeError):
         raise damaged(folder, f"{MANIFEST} cannot be read") from None
+    _check_trees(data / "trees")
     return manifest
+
+
+def _sizes(folder: Path) -> dict[str, int]:
+    files = sorted(path for path in folder.rglob("*") if path.is_file())
+    return {path.relative_to(folder).as_posix(): path.stat().st_size for path in files}
+
+
+def _first_changed(folder: Path, sizes: dict[str, int]) -> str | None:
+    for name, size in sizes.items():
+        if not (folder / name).is_file() or (folder / name).stat().st_size != size:
+            return name
+    return None
+
+
+def seal_trees(trees: Path) -> None:
+    """Trees come after the manifest, so they keep their own list of files."""
+    flush_to_disk(trees)
+    (trees / _SEAL).unlink(missing_ok=True)
+    write_json(trees / _SEAL, _sizes(trees))
+
+
+def _check_trees(trees: Path) -> None:
+    with suppress(ValueError):
+        if not (trees / _SEAL).is_file() or not _first_changed(trees, read_json(trees / _SEAL)):
+            return
+    raise WsiError(
+        f"The trees in {trees} are damaged. Delete that folder: `wsi trees` computes them again."
+    )
 
 
 def data_folder_of(folder: Path, manifest: dict[str, Any]) -> Path:
@@ -105,10 +134,8 @@ def publish(data: Path, manifest: dict[str, Any], folder: Path) -> None:
     generation = 1 + max((int(path.name[5:]) for path in old), default=0)
     while (folder / f"data-{generation}").exists():
         generation += 1
-    files = sorted(path for path in data.rglob("*") if path.is_file())
-    sizes = {path.relative_to(data).as_posix(): path.stat().st_size for path in files}
     manifest = {"format": FORMAT, "format_version": FORMAT_VERSION} | manifest
-    manifest |= {"generation": generation, "sizes": sizes}
+    manifest |= {"generation": generation, "sizes": _sizes(data)}
     target = folder if folder.exists() else data.with_name("whole")
     if target != folder:
         shutil.rmtree(target, ignore_errors=True)

@@ -46,7 +46,7 @@ def mirror(monkeypatch):
 
 def test_an_uploaded_folder_is_built_explored_renamed_and_deleted(page, server, tmp_path):
     texts = write_texts(tmp_path / "letters" / "1900").parent
-    (texts / "*empty*.txt").touch()
+    (texts / "[empty](b).txt").touch()
     page.goto("/corpora")
     expect(button(page, "Build the example")).to_be_visible()
     page.get_by_text("Upload a folder").click()
@@ -55,7 +55,7 @@ def test_an_uploaded_folder_is_built_explored_renamed_and_deleted(page, server, 
     expect(page.get_by_text("so we propose those of english")).to_be_visible()
     button(page, "Build").click()
     expect(page.get_by_text("60 files gave 60 documents and 7,680 words")).to_be_visible()
-    expect(page.get_by_role("cell", name="*empty*.txt")).to_be_visible()
+    expect(page.get_by_role("cell", name="[empty](b).txt")).to_be_visible()
     built = wsi_core.load(server.home / "models" / "letters")
     assert (built.settings["base"], built.corpus.metadata(0)["folder"]) == ("english", "1900")
 

@@ -68,8 +68,15 @@ def test_a_mixture_is_reported():
 
 
 def test_chinese_is_split_into_words():
-    pytest.importorskip("rjieba")
+    pytest.importorskip("opencc")
     assert content_of("😀 " + CHINESE, "zh") == ["银行", "工作", "每天", "下午", "河边", "散步"]
+    assert content_of("總統參觀了電腦製造廠的café", "zh") == [
+        "總統",
+        "參觀",
+        "電腦",
+        "製造廠",
+        "café",
+    ]
 
 
 def test_japanese_is_split_into_lemmas():

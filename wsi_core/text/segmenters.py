@@ -10,14 +10,21 @@ from wsi_core.reading.documents import Annotation
 Segmenter = Callable[[str], Annotation]
 
 _PIECE = re.compile(r"[^\s。\0\ud800-\udfff]{1,4000}")  # MeCab fails on very long input
+_HAN = re.compile("[\u3400-\u9fff\U00020000-\U000323af]")
 _BASE_FORM = 6  # its place among IPAdic's features
 
 
 def _chinese() -> Segmenter:
+    import opencc
     import rjieba
 
+    # Jieba's dictionary has only simplified characters. The text itself stays as it is written.
+    simplify = cache(opencc.OpenCC("t2s").convert)
+
     def segment(text: str) -> Annotation:
-        spans = [(start, end) for _, start, end in rjieba.tokenize(text)]
+        simpler = {ord(sign): simplify(sign)[0] for sign in set(text) if _HAN.match(sign)}
+        words = rjieba.tokenize(text.encode(errors="replace").decode().translate(simpler))
+        spans = [(start, end) for word, start, end in words if _HAN.search(word)]
         return Annotation(spans, [""] * len(spans), [""] * len(spans))
 
     return segment
