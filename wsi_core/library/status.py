@@ -15,6 +15,7 @@ _LATER = {
     "Finding words": 12,
     "Finding lemmas": 16,
     "Indexing": 8,
+    "Learning word slots": 3,
     "Counting neighbours": 14,
     "Learning topics": 32,
     "Learning word vectors": 14,

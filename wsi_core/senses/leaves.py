@@ -8,8 +8,7 @@ from wsi_core.dive.space import cosines, unit
 
 _ROUNDS = 5
 _LEAST_SHARE = 0.01
-_ENOUGH = 14  # mentions for a leaf
-_MOST_OF_A_RARE_WORD = 7  # leaves, where there are too few mentions to give each enough
+_LARGE_CORPUS = 10_000_000  # tokens
 
 
 @dataclass(frozen=True)
@@ -25,14 +24,23 @@ class Leaves:
         return 1 - cosines(self.centroids)
 
 
+def fewest_mentions(mentions: int, tokens: int) -> float:
+    """How many of a word's mentions make a leaf. In a small corpus a real sense has few."""
+    most_leaves, enough = (7, 14) if tokens >= _LARGE_CORPUS else (16, 8)
+    return max(2, min(mentions / most_leaves, enough), _LEAST_SHARE * mentions)
+
+
 def settle(
-    affinities: np.ndarray, descriptions: np.ndarray, weights: np.ndarray, rounds: int = _ROUNDS
+    affinities: np.ndarray,
+    descriptions: np.ndarray,
+    weights: np.ndarray,
+    fewest: float,
+    rounds: int = _ROUNDS,
 ) -> Leaves:
     """Spherical k-means, started from each mention's `affinities` (mentions, topics).
 
-    A leaf with too few mentions is dropped, and they go to the next nearest.
+    A leaf with under `fewest` mentions is dropped, and they go to the next nearest.
     """
-    fewest = max(2, min(len(weights) / _MOST_OF_A_RARE_WORD, _ENOUGH), _LEAST_SHARE * len(weights))
     origins, scores = np.arange(affinities.shape[1]), affinities
     for remaining in reversed(range(rounds)):
         nearest = scores.argmax(axis=1)

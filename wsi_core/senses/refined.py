@@ -14,18 +14,18 @@ from wsi_core.senses.contexts import (
 )
 from wsi_core.senses.ego import relevant_topics
 from wsi_core.senses.headword import Headword
-from wsi_core.senses.leaves import Leaves, settle
+from wsi_core.senses.leaves import Leaves, fewest_mentions, settle
 from wsi_core.senses.methods import Induction
 from wsi_core.senses.stability import Replicas
 from wsi_core.senses.suggestion import FEWEST_MENTIONS, suggest_k
-from wsi_core.senses.tree import SenseTree, average_linkage, memberships
+from wsi_core.senses.tree import SenseTree, average_linkage
 from wsi_core.senses.typical import typical_words
 from wsi_core.text.indexed import Mentions
 
 _SAMPLE = 2000  # mentions that a tree grows from
 _DIVE_TOPICS = 24
 _CONTEXT_TOPICS = 8
-_CONTEXT_PULL = 0.6  # on a sense's vector, against 1 for the word's own
+_CONTEXT_PULL = 0.45  # on a sense's vector, against 1 for the word's own
 _SMALL_LEAF = 0.03  # a leaf with a smaller share is dropped unless it comes back...
 _CHANCE_STABILITY = 0.2  # ...at least this well when the mentions are resampled
 _PRIOR = 0.032
@@ -56,24 +56,28 @@ class Refined:
         sample = mentions[mentions.spread(_SAMPLE)]
         descriptions, weights = self.describe(sample), passage_weights(sample)
         topics, affinities = self._topics(headword, descriptions, weights)
-        leaves, replicas = settle(affinities, descriptions, weights), None
+        tokens = len(mentions.text.terms)
+        fewest = fewest_mentions(len(sample), tokens)
+        leaves, replicas = settle(affinities, descriptions, weights, fewest), None
         if len(mentions) >= FEWEST_MENTIONS:
-            replicas = Replicas.grow(affinities, descriptions, weights, sample.passages)
-        if replicas and leaves.masses.min() < _SMALL_LEAF:
-            nearest = (descriptions @ unit(leaves.centroids).T).argmax(axis=1)
-            steady = replicas.stability(np.eye(len(leaves.masses), dtype=np.float32), nearest)
-            leaves = leaves.only((steady >= _CHANCE_STABILITY) | (leaves.masses >= _SMALL_LEAF))
+            replicas = Replicas.grow(affinities, descriptions, weights, sample.passages, tokens)
         while True:
-            tree = _tree(leaves, topics, len(mentions))
-            sampled = Induction.sort(headword, self, tree, sample, descriptions)
-            taken = np.bincount(sampled.leaves, minlength=tree.max_k) > 0
-            if taken.all():
-                break
-            leaves = leaves.only(taken)  # no sense may be one that no mention chooses
+            tree = _tree(leaves, topics)
+            if replicas:
+                nearest = (descriptions @ unit(leaves.centroids).T).argmax(axis=1)
+                tree = replace(tree, stability=replicas.stability(tree.members, nearest))
+                tree = replace(tree, suggested_k=suggest_k(tree, len(mentions) / tokens))
+            kept = ~(tree.stability[: tree.max_k] < _CHANCE_STABILITY) | (
+                tree.masses >= _SMALL_LEAF
+            )
+            if kept.all():
+                sampled = Induction.sort(headword, self, tree, sample, descriptions)
+                kept = np.bincount(sampled.leaves, minlength=tree.max_k) > 0
+                if kept.all():  # no sense may be one that no mention chooses
+                    break
+            leaves = leaves.only(kept)
 
         tree = replace(tree, words=typical_words(self.space, sample, sampled.leaves, tree.members))
-        if replicas:
-            tree = replace(tree, stability=replicas.stability(tree.members, sampled.leaves))
         if len(sample) == len(mentions):
             return replace(sampled, tree=tree).counted()
         return Induction.sort(headword, self, tree, mentions).counted()
@@ -98,12 +102,11 @@ class Refined:
         return unit(word + _CONTEXT_PULL * unit(contexts))
 
 
-def _tree(leaves: Leaves, topics: np.ndarray, mentions: int) -> SenseTree:
+def _tree(leaves: Leaves, topics: np.ndarray) -> SenseTree:
     rounded = leaves.centroids.astype(np.float16).astype(np.float32)  # as a forest stores them
     similarity = cosines(rounded)
-    distances = 1 - similarity
-    merges, heights = average_linkage(distances, leaves.masses)
-    members = memberships(merges)
+    merges, heights = average_linkage(1 - similarity, leaves.masses)
+    nodes = 2 * len(merges) + 1
     return SenseTree(
         topics=topics[leaves.origins],
         centroids=rounded,
@@ -112,9 +115,9 @@ def _tree(leaves: Leaves, topics: np.ndarray, mentions: int) -> SenseTree:
         similarity=similarity,
         merges=merges,
         heights=heights,
-        words=np.zeros((len(members), 0), np.int32),
-        stability=np.full(len(members), np.nan, np.float32),
-        suggested_k=suggest_k(distances, leaves.masses, members, heights, mentions),
+        words=np.zeros((nodes, 0), np.int32),
+        stability=np.full(nodes, np.nan, np.float32),
+        suggested_k=1,
         prior=_PRIOR,
         sharpness=_SHARPNESS,
     )

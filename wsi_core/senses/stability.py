@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from wsi_core.dive.space import unit
-from wsi_core.senses.leaves import settle
+from wsi_core.senses.leaves import fewest_mentions, settle
 from wsi_core.senses.tree import average_linkage, memberships
 
 _MENTIONS = 1000
@@ -27,6 +27,7 @@ class Replicas:
         descriptions: np.ndarray,
         weights: np.ndarray,
         passages: np.ndarray,
+        tokens: int,
     ) -> "Replicas | None":
         """None if all the mentions are in one passage."""
         step = -(-len(weights) // _MENTIONS)
@@ -40,7 +41,8 @@ class Replicas:
             return None
         trees = []
         for half in (odd, ~odd):
-            leaves = settle(affinities[half], descriptions[half], weights[half], _ROUNDS)
+            fewest = fewest_mentions(int(half.sum()), tokens)
+            leaves = settle(affinities[half], descriptions[half], weights[half], fewest, _ROUNDS)
             members = memberships(average_linkage(leaves.distances(), leaves.masses)[0])
             trees.append(members[:, (descriptions @ unit(leaves.centroids).T).argmax(axis=1)])
         return cls(step, weights, trees)

@@ -4,37 +4,33 @@ from math import log
 
 import numpy as np
 
+from wsi_core.senses.tree import SenseTree
+
 FEWEST_MENTIONS = 30  # below this, no split can be told from chance
 _LEAST_SHARE = 0.06  # of a group that can show a word to be ambiguous
+_LEAST_STABILITY = 0.5  # likewise
 _AMBIGUOUS = 0.72
 _DISTINCT = 0.60
-_USUAL_MENTIONS = 2000
-_DOUBT = 0.05  # added to the bar each time the mentions fall by a factor of e
+_USUAL_FREQUENCY = 2.5e-5
+_DOUBT = 0.05  # added to the bar each time the frequency falls by a factor of e
 _MOST_DOUBT = 0.08
 
 
-def separation(distances: np.ndarray, masses: np.ndarray, members: np.ndarray) -> float:
-    """The greatest mean distance between a sizeable node and all the rest."""
-    masses = masses / masses.sum()
-    shares = members @ masses
-    across = ((members * masses) @ distances * (1 - members)) @ masses
-    sizeable = np.minimum(shares, 1 - shares) > _LEAST_SHARE
-    return float((across[sizeable] / (shares * (1 - shares))[sizeable]).max(initial=0))
+def separation(tree: SenseTree) -> float:
+    """The greatest mean distance between a sizeable, stable node and all the rest."""
+    shares, members = tree.node_masses, tree.members
+    across = ((members * tree.masses) @ (1 - tree.similarity) * (1 - members)) @ tree.masses
+    telling = (np.minimum(shares, 1 - shares) > _LEAST_SHARE) & (tree.stability >= _LEAST_STABILITY)
+    return float((across[telling] / (shares * (1 - shares))[telling]).max(initial=0))
 
 
-def suggest_k(
-    distances: np.ndarray,
-    masses: np.ndarray,
-    members: np.ndarray,
-    heights: np.ndarray,
-    mentions: int,
-) -> int:
+def suggest_k(tree: SenseTree, frequency: float) -> int:
     """First ask whether the word is ambiguous at all, and only then where to cut.
 
-    Any word's contexts vary by subject, so one height for both questions splits too many. A rarer
-    word gives less evidence and is less often ambiguous, so it must clear a higher bar.
+    Any word's contexts vary by subject, so one height for both questions splits too many. A
+    word with a lower `frequency` a token is less often ambiguous, so it must clear a higher bar.
     """
-    doubt = min(max(_DOUBT * log(_USUAL_MENTIONS / mentions), -_MOST_DOUBT), _MOST_DOUBT)
-    if mentions < FEWEST_MENTIONS or separation(distances, masses, members) < _AMBIGUOUS + doubt:
+    doubt = min(max(_DOUBT * log(_USUAL_FREQUENCY / frequency), -_MOST_DOUBT), _MOST_DOUBT)
+    if separation(tree) < _AMBIGUOUS + doubt:
         return 1
-    return max(2, 1 + int(np.count_nonzero(heights > _DISTINCT)))
+    return max(2, 1 + int(np.count_nonzero(tree.heights > _DISTINCT)))
