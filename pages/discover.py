@@ -17,8 +17,9 @@ from pages.shared.feedback import progress_bar
 from pages.shared.models import current_model, model_folders, open_model, read_only
 from pages.shared.text import open_word, plain, sense_badge, word_link
 from wsi_core.comparing.fields import Field, document_sizes, find_field
-from wsi_core.comparing.polysemy import Polysemous, most_polysemous, stored_trees
+from wsi_core.comparing.polysemy import Polysemous, most_polysemous
 from wsi_core.comparing.shifts import Contrast, Shift, Shifts, find_shifts
+from wsi_core.comparing.trees import stored_trees
 from wsi_core.errors import WsiError
 from wsi_core.figures.comparison import polysemy_rows, shift_summary
 from wsi_core.figures.palette import ink_on, sense_colour
@@ -163,7 +164,7 @@ def choose_shift(shifts: Shifts) -> Shift:
             "second": [round(100 * shift.second_share) for shift in found],
         },
         key="shifts",
-        height=min(740, 37 + 35 * len(found)),
+        height=740 if len(found) > 20 else "content",
         hide_index=True,
         column_config={"first": first, "second": second},
         on_select=choose,
@@ -174,11 +175,16 @@ def choose_shift(shifts: Shifts) -> Shift:
 
 
 def show_shift(contrast: Contrast, shift: Shift) -> None:
-    comparison = contrast.compare(cut := contrast.model.senses(shift.word))
+    cut = contrast.model.senses(shift.word)
+    if is_finer := cut.k != shift.k and not cut.kept:
+        cut = contrast.model.senses(shift.word, shift.k)
+    comparison = contrast.compare(cut)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.subheader(plain(shift.word))
         if st.button("Explore its senses", icon=":material/arrow_forward:"):
-            open_word(shift.word)
+            open_word(shift.word, shift.k if is_finer else None)
+    if is_finer:
+        st.caption(f"Its tree suggests one sense. The groups differ in a finer cut, into {cut.k}.")
     sense = next((index for index, each in enumerate(cut) if each.id == shift.sense), 0)
     richer = comparison.samples[shift.second_share > shift.first_share]
     show_sample_lines(cut, *show_comparison(comparison) or (richer, sense))

@@ -15,6 +15,7 @@ from pages.shared.feedback import progress_bar
 from pages.shared.models import current_model, read_only
 from pages.shared.starters import starter_words
 from pages.shared.text import plain, sense_badge
+from pages.shared.uploaded_tables import MOST_MEGABYTES
 from wsi_core.errors import WsiError
 from wsi_core.exports.tables import MIME_TYPES
 from wsi_core.figures.palette import sense_colour
@@ -102,7 +103,7 @@ def show_texts(tagger: Tagger, texts: Sequence[str]) -> None:
         st.dataframe(
             rows,
             hide_index=True,
-            height=min(600, 37 + 35 * len(rows)),
+            height=560 if len(rows) > 15 else "content",
             column_order=["sense", "label", "confidence", "cues"],
             column_config={
                 "sense": "Sense",
@@ -116,12 +117,12 @@ def show_texts(tagger: Tagger, texts: Sequence[str]) -> None:
 
 @contextmanager
 def saved(upload: UploadedFile) -> Iterator[Path]:
-    if read_only() and upload.size > _SHARED_BYTES:
-        raise WsiError(f"A shared app tags files of up to {_SHARED_BYTES // 1000} kB. Give a part.")
     with TemporaryDirectory() as scratch:
         stem, *suffixes = Path(upload.name).name.split(".")
         path = Path(scratch) / ".".join(map(file_name, [stem, *suffixes[-2:]]))
         path.write_bytes(upload.getvalue())
+        if read_only() and sum(source.size for source in find_sources([path])) > _SHARED_BYTES:
+            raise WsiError(f"A shared app tags up to {_SHARED_BYTES // 1000} kB. Upload a part.")
         yield path
 
 
@@ -160,7 +161,11 @@ st.title("Tag text")
 st.caption("Each word with several senses is coloured by the one that its context points to.")
 sample, sample_words = example(model)
 pasting, uploading = st.columns([3, 1], gap="large")
-upload = uploading.file_uploader("Or a file", help="Running text, or a table of words and contexts")
+upload = uploading.file_uploader(
+    "Or a file",
+    help="Running text, or a table of words and contexts",
+    max_upload_size=MOST_MEGABYTES,
+)
 text = pasting.text_area(
     "Text", sample, 150, _SHOWN_CHARACTERS, key=f"text_{model.id}", disabled=upload is not None
 )

@@ -4,6 +4,7 @@ import math
 import random
 import re
 
+import numpy as np
 import pytest
 
 import wsi_core
@@ -14,6 +15,7 @@ from wsi_core.comparing.company import collocations, nearest_senses
 from wsi_core.comparing.polysemy import most_polysemous
 from wsi_core.comparing.shares import across_corpora, by_field
 from wsi_core.comparing.shifts import Contrast, find_shifts
+from wsi_core.comparing.trees import AllTrees
 from wsi_core.figures.comparison import shares_figure
 from wsi_core.reading.documents import Context
 
@@ -74,9 +76,11 @@ def test_another_corpus_is_tagged_as_its_text_would_be(model, changed):
         across_corpora(model, cut, [model])
 
 
-def test_the_changed_word_is_found_and_nothing_else(changed):
+def test_the_changed_word_comes_first(changed):
     contrast = Contrast.of_field(changed, "year", ["1950-1965"])
-    (shift,) = find_shifts(contrast).found
+    shift, *others = find_shifts(contrast).found
+    assert shift.word == "bank"
+    assert "rock" not in [other.word for other in others]
     cut = changed.senses("bank")
     rows = [row for row in contrast.compare(cut).rows() if row["sense"] == shift.sense]
     assert [(row["share"], row["mentions"]) for row in rows] == [
@@ -107,7 +111,7 @@ def test_rankings_follow_kept_senses(changed, home):
     changed.edit(changed.senses("rock", 1)).keep()
     assert "rock" not in [word.cut.word for word in most_polysemous(changed)]
     assert most_polysemous(changed)[0].cut[0].label == "mine 1"
-    (shift,) = find_shifts(Contrast.of_field(changed, "year", ["1950-1965"])).found
+    shift = find_shifts(Contrast.of_field(changed, "year", ["1950-1965"])).found[0]
     assert shift.label.startswith("mine")
 
 
@@ -157,6 +161,18 @@ def test_the_commands(changed, model, capsys, tmp_path):
         tmp_path / "out.csv",
     )
     with (tmp_path / "out.csv").open(encoding="utf-8-sig") as file:
-        assert [row["word"] for row in csv.DictReader(file)] == ["bank"]
+        assert next(csv.DictReader(file))["word"] == "bank"
     code, _, message = run(capsys, changed, "discover", "--by", "year", "--first", "1800s")
     assert (code, "1950 to 2009" in message) == (1, True)
+
+
+def test_walking_all_trees_at_once_agrees_with_each_tree(changed):
+    trees = AllTrees(changed.forest)
+    ks = np.random.default_rng(0).integers(1, trees.sizes + 1)
+    assert ks.max() > 2
+    parts = np.split(trees.parts(ks), trees.first_leaves[1:])
+    each = [changed.forest.tree(term) for term in trees.terms]
+    for tree, k, own in zip(each, ks, parts, strict=True):
+        assert len(set(zip(own, tree.groups(k), strict=True))) == len(set(own)) == k
+    expected = np.concatenate([tree.members @ tree.counts for tree in each])
+    assert np.array_equal(trees.sums(changed.forest.arrays["counts"]), expected)

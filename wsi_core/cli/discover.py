@@ -65,6 +65,7 @@ def _shifts(model: "Model", args: argparse.Namespace) -> None:
         table = (
             [
                 s.sense,
+                s.k,
                 s.label,
                 f"{s.first_share:4.0%} of {s.first_mentions:,}",
                 f"{s.second_share:4.0%} of {s.second_mentions:,}",
@@ -72,7 +73,7 @@ def _shifts(model: "Model", args: argparse.Namespace) -> None:
             ]
             for s in found
         )
-        print_table(["sense", "label", *shifts.names, "differs by at least"], table)
+        print_table(["sense", "k", "label", *shifts.names, "differs by at least"], table)
 
 
 def _is_for_people(

@@ -1,5 +1,6 @@
 """The company that a sense keeps: the words beside it, and the senses of other words like it."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -15,7 +16,8 @@ from wsi_core.text.vocabulary import PARAGRAPH_ID, STOP_ID
 
 SPAN = 4  # tokens a side, within the sentence
 _LEAST_PASSAGES = 2
-_CANDIDATES = 3  # words read for each neighbour wanted
+_CANDIDATES = 2  # words read for each neighbour wanted, from each of two places
+_SAMPLE = 300
 
 
 @dataclass(frozen=True)
@@ -63,32 +65,48 @@ def collocations(model: Model, cut: Cut, sense: int, limit: int = 8) -> list[Col
 
 
 def _pattern(model: Model, cut: Cut, windows: np.ndarray, column: int) -> str:
-    """The terms from a collocate to the headword, with a gap for those that vary."""
-    stretch = windows[:, column:SPAN] if column < SPAN else windows[:, SPAN : column + 1]
-    parts = []
-    for terms in stretch.T:
-        values, counts = np.unique(terms, return_counts=True)
-        term = int(values[counts.argmax()])
-        is_steady = 2 * counts.max() > len(terms) and term >= len(MARKS)
-        parts.append(model.vocabulary.terms[term] if is_steady else "…")
-    head = cut.induction.headword.text
-    parts = [*parts, head] if column < SPAN else [head, *parts]
-    return " ".join(part for at, part in enumerate(parts) if part != "…" or parts[at - 1] != "…")
+    """A collocate and the headword, with the function words between them if those are steady."""
+    vocabulary = model.vocabulary
+    between = windows[:, column + 1 : SPAN] if column < SPAN else windows[:, SPAN:column]
+    usual, count = Counter(map(tuple, between.tolist())).most_common(1)[0]
+    is_steady = 2 * count > len(between) and all(
+        len(MARKS) <= t < vocabulary.first_word for t in usual
+    )
+    ends = vocabulary.terms[windows[0, column]], cut.induction.headword.text
+    first, last = ends if column < SPAN else ends[::-1]
+    return " ".join([first, *(vocabulary.names(usual) if is_steady else "…"), last])
 
 
 def nearest_senses(
     model: Model, cut: Cut, limit: int = 6, progress: Progress = silent
 ) -> list[list[Neighbour]]:
-    """For each sense, the closest senses among those of the words nearest to it."""
-    ids, own = model.vocabulary.ids, model.vocabulary.names(cut.induction.headword.terms)
-    senses, found = Tagger(model).senses, []
-    for sense in tracked(cut, cut.k, "Finding the senses of nearby words", progress):
-        neighbours = []
-        for word, _ in model.space.nearest_words(sense.vector, _CANDIDATES * limit):
-            if word not in own and model.vocabulary.counts[ids[word]]:
-                theirs = senses(Headword(word, (ids[word],)))
-                cosines = unit(np.stack([other.vector for other in theirs])) @ unit(sense.vector)
-                best = int(cosines.argmax())
-                neighbours.append(Neighbour(word, theirs[best], round(float(cosines[best]), 3)))
+    """For each sense, the senses of related words whose mentions have the likest contexts."""
+    tagger, found = Tagger(model), []
+    for index, sense in enumerate(tracked(cut, cut.k, "Finding related words' senses", progress)):
+        own, neighbours = _usual_context(model, cut, index), []
+        for word in _related_words(model, cut, sense, _CANDIDATES * limit) if own.any() else ():
+            theirs = tagger.senses(Headword(word, (model.vocabulary.ids[word],)))
+            cosines = [float(own @ _usual_context(model, theirs, at)) for at in range(theirs.k)]
+            best = int(np.argmax(cosines))
+            neighbours.append(Neighbour(word, theirs[best], round(cosines[best], 3)))
         found.append(sorted(neighbours, key=lambda neighbour: -neighbour.cosine)[:limit])
     return found
+
+
+def _related_words(model: Model, cut: Cut, sense: Sense, count: int) -> list[str]:
+    """Near the sense's vector, and near its typical words, which the commonest sense cannot sway."""
+    space, vocabulary = model.space, model.vocabulary
+    typical = [vocabulary.ids[word] for word in sense.words if word in vocabulary.ids]
+    vectors = [sense.vector, *([space.vectors[typical].sum(axis=0)] if typical else [])]
+    words = dict.fromkeys(word for v in vectors for word, _ in space.nearest_words(v, count))
+    own = vocabulary.names(cut.induction.headword.terms)
+    return [word for word in words if word not in own and vocabulary.counts[vocabulary.ids[word]]]
+
+
+def _usual_context(model: Model, cut: Cut, sense: int) -> np.ndarray:
+    """The direction of the mean description of a sense's mentions, by the model's own method."""
+    tree, leaves = cut.induction.tree, list(cut[sense].leaves)
+    if leaves and cut.induction.method is model.method():
+        return unit(tree.masses[leaves] @ tree.centroids[leaves])
+    mentions = cut.induction.mentions[np.flatnonzero(cut.line_senses == sense)]
+    return unit(model.method().describe(mentions[mentions.spread(_SAMPLE)]).sum(axis=0))

@@ -3,12 +3,13 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import ndtr, stdtrit
+from scipy.special import ndtr, rel_entr, stdtrit
 
 from wsi_core.storage import offsets_of
 from wsi_core.text.corpus import Corpus
 
 Z = 1.959964  # for 95%
+_LEAST_DISPERSION = 0.25  # or one odd document among uniform ones would pass for a difference
 ENOUGH_DOCUMENTS = 5  # in a group with fewer, passages stand in for documents
 
 
@@ -19,6 +20,9 @@ class Estimates:
     counts: np.ndarray
     totals: np.ndarray
     effective: np.ndarray  # how many independent mentions would say as much
+    clusters: np.ndarray
+    votes: np.ndarray  # the sum of the sense's shares in each cluster
+    squared_votes: np.ndarray
 
     @property
     def shares(self) -> np.ndarray:
@@ -85,7 +89,9 @@ def estimate(
     mixing = by_sense((size - alike) / np.maximum(size - 1, 1))
     correlation = np.maximum(1 - mixing / (by_sense(size > 1) * (1 - p) + 2), 0)
     modelled = totals / (1 + (usual_size - 1) * correlation)
-    return Estimates(counts, totals, np.maximum(np.minimum(jackknife, modelled), kish))
+    effective = np.maximum(np.minimum(jackknife, modelled), kish)
+    votes = by_sample(1 / size), by_sense(1 / size), by_sense(alike / size**2)
+    return Estimates(counts, totals, effective, *votes)
 
 
 def least_difference(first: Estimates, second: Estimates) -> np.ndarray:
@@ -97,11 +103,21 @@ def least_difference(first: Estimates, second: Estimates) -> np.ndarray:
 
 
 def p_values(first: Estimates, second: Estimates) -> np.ndarray:
-    """Of the two-sided test that the shares are equal, with a continuity correction."""
-    m, n = np.maximum(first.effective, 1e-9), np.maximum(second.effective, 1e-9)
-    pooled = (m * first.shares + n * second.shares) / (m + n)
-    gap = np.maximum(np.abs(first.shares - second.shares) - (1 / m + 1 / n) / 2, 0)
-    return 2 * ndtr(-gap / np.sqrt(np.maximum(pooled * (1 - pooled), 1e-12) * (1 / m + 1 / n)))
+    """Of the hypothesis that both samples' clusters use a sense alike.
+
+    Each cluster has one vote, so a long document can neither fake a difference nor hide one.
+    The likelihood ratio is scaled by the votes' dispersion, as in a quasi-binomial model.
+    """
+    clusters = np.maximum(first.clusters + second.clusters, 1)
+    pooled = ((first.votes + second.votes) / clusters).clip(1e-9, 1 - 1e-9)
+    variance = (first.squared_votes + second.squared_votes) / clusters - pooled**2
+    dispersion = np.maximum(variance / (pooled * (1 - pooled)), _LEAST_DISPERSION)
+    deviance = 2 * sum(
+        rel_entr(own.votes, own.clusters * pooled)
+        + rel_entr(np.maximum(own.clusters - own.votes, 0), own.clusters * (1 - pooled))
+        for own in (first, second)
+    )
+    return 2 * ndtr(-np.sqrt(np.maximum(deviance, 0) / dispersion))
 
 
 def discoveries(p: np.ndarray, rate: float = 0.05) -> np.ndarray:

@@ -17,20 +17,22 @@ from wsi_core.comparing.estimates import (
     p_values,
 )
 from wsi_core.comparing.fields import Groups, document_sizes, find_field
-from wsi_core.comparing.polysemy import stored_trees
 from wsi_core.comparing.shares import Comparison, across_corpora, by_groups, corpus_names
+from wsi_core.comparing.trees import AllTrees, stored_trees
 from wsi_core.comparing.visiting import Visit
 from wsi_core.errors import UnknownWord
 from wsi_core.model import Model
 from wsi_core.progress import Progress, silent, tracked
-from wsi_core.senses.cut import Cut
+from wsi_core.senses.cut import Cut, cut_tree
+from wsi_core.senses.forest import Forest
 from wsi_core.storage import offsets_of
 from wsi_core.tagging.decisions import slices
-from wsi_core.tagging.lexicon import Lexicon
+from wsi_core.tagging.lexicon import bare_induction
 from wsi_core.text.indexed import Mentions
 from wsi_core.workers import start_workers
 
 LEAST_MENTIONS = 10  # in each group
+FINER_CUT = 3  # for a word whose tree suggests one sense
 _TASK_MENTIONS = 300_000
 
 
@@ -39,6 +41,7 @@ class Shift:
     """A word, by the sense whose share differs most surely."""
 
     word: str
+    k: int  # of the cut that was compared
     sense: str
     label: str
     first_share: float
@@ -85,39 +88,52 @@ class Contrast:
 @dataclass(frozen=True)
 class Shifts:
     names: tuple[str, ...]
-    tested: int  # the words with several senses, and enough mentions in both groups
+    tested: int  # the words with enough mentions in both groups
     found: tuple[Shift, ...]  # those that chance does not explain, surest and largest first
 
 
 def find_shifts(contrast: Contrast, progress: Progress = silent) -> Shifts:
-    """Test each word at its kept cut, or else its suggested one."""
+    """Test each word at its kept cut, or else its suggested one.
+
+    A sense that is new in one group may be too small or too near for the tree to suggest it,
+    so a word with one suggested sense is tested at a finer cut.
+    """
     model = contrast.model
     visits = [Visit(model, model), *([Visit(model, contrast.other)] if contrast.other else [])]
-    stored_trees(model, progress)
-    kept = list(_kept_cuts(model))
+    trees, kept = AllTrees(stored_trees(model, progress)), list(_kept_cuts(model))
+    ks = np.where(trees.suggested_ks > 1, trees.suggested_ks, np.minimum(trees.sizes, FINER_CUT))
+    counts = np.array([_mention_counts(visit)[trees.terms] for visit in visits])
+    is_kept = np.isin(trees.terms, [model.vocabulary.ids.get(cut.word, 0) for cut in kept])
+    chosen = np.flatnonzero((ks > 1) & (counts.min(axis=0) >= LEAST_MENTIONS) & ~is_kept)
+    costs = np.cumsum(counts.sum(axis=0)[chosen]) // _TASK_MENTIONS
+    tasks = np.split(chosen, np.flatnonzero(np.diff(costs)) + 1)
+    parts = trees.parts(ks)
     with start_workers() as workers:
-        lexicon = Lexicon.whole(model, workers, progress)
-        counts = [_mention_counts(visit)[lexicon.words] for visit in visits]
-        is_kept = np.isin(lexicon.words, [model.vocabulary.ids.get(c.word, 0) for c in kept])
-        entries = np.flatnonzero(
-            (lexicon.sizes > 1) & (np.min(counts, 0) >= LEAST_MENTIONS) & ~is_kept
-        )
-        costs = np.cumsum(np.sum(counts, 0)[entries]) // _TASK_MENTIONS
-        tasks = np.split(entries, np.flatnonzero(np.diff(costs)) + 1)
-        results = workers.threads(partial(_count, contrast, visits, lexicon), tasks)
+        results = workers.threads(partial(_count, contrast, visits, trees, ks, parts), tasks)
         pairs = list(tracked(results, len(tasks), "Counting senses", progress))
     pairs += [[sample.estimates for sample in contrast.compare(cut).samples] for cut in kept]
+    first, second = map(_joined, zip(*pairs, strict=True))
+    sizes = np.array([*ks[chosen].tolist(), *(cut.k for cut in kept)], np.int64)
+    tested, rows = _surest_rows(sizes, first, second)
 
-    starts, senses = offsets_of(lexicon.sizes).tolist(), []
-    for entry, word in zip(
-        entries.tolist(), model.vocabulary.names(lexicon.words[entries]), strict=True
-    ):
-        labels = lexicon.labels[starts[entry] : starts[entry + 1]]
-        senses.append([(word, f"{word}#{n}", label) for n, label in enumerate(labels, start=1)])
-    senses += [[(cut.word, sense.id, sense.label) for sense in cut] for cut in kept]
-    if not senses:
-        return Shifts(contrast.names, 0, ())
-    return Shifts(contrast.names, *_rank(senses, *map(_joined, zip(*pairs, strict=True))))
+    starts, least = offsets_of(sizes), least_difference(first, second).round(4)
+    shares, shifts = np.round([first.shares, second.shares], 4).T, []
+    for row in sorted(rows, key=lambda row: -least[row]):
+        word = int(starts.searchsorted(row, "right")) - 1
+        sense = row - starts[word]
+        if word >= len(chosen):
+            cut = kept[word - len(chosen)]
+        else:
+            tree = chosen[word]
+            cut = cut_tree(bare_induction(model, int(trees.terms[tree])), ks[tree], examples=0)
+            sense = cut.leaf_senses[
+                (parts[trees.first_leaves[tree] :][: cut.max_k] == sense).argmax()
+            ]
+        names = cut.word, cut.k, cut[sense].id, cut[sense].label
+        before, after = shares[row].tolist()
+        totals = int(first.totals[row]), int(second.totals[row])
+        shifts.append(Shift(*names, before, after, *totals, float(least[row])))
+    return Shifts(contrast.names, tested, tuple(shifts))
 
 
 def _kept_cuts(model: Model) -> Iterator[Cut]:
@@ -135,38 +151,48 @@ def _mention_counts(visit: Visit) -> np.ndarray:
 
 
 def _count(
-    contrast: Contrast, visits: Sequence[Visit], lexicon: Lexicon, entries: np.ndarray
+    contrast: Contrast,
+    visits: Sequence[Visit],
+    trees: AllTrees,
+    ks: np.ndarray,
+    parts: np.ndarray,
+    chosen: np.ndarray,
 ) -> list[Estimates]:
-    """The senses of some of the lexicon's words, in each group."""
+    """The senses of some trees' words, in each group."""
     estimates = []
     for visit in visits:
         corpus = visit.host.corpus
-        words, positions, senses = _tagged(visit, lexicon, entries)
+        words, positions, leaves = _sorted_mentions(visit, trees.forest, trees.terms[chosen])
+        senses = parts[trees.first_leaves[chosen][words] + leaves]
         groups = contrast.groups.of_document if contrast.groups else np.zeros(corpus.documents, int)
-        of_mention = np.where(senses >= 0, groups[corpus.document_of(positions)], -1)
+        of_mention = np.where(leaves >= 0, groups[corpus.document_of(positions)], -1)
         for group, documents in enumerate(np.bincount(groups + 1)[1:].tolist()):
             own = of_mention == group
             clusters = clusters_of(corpus, positions[own], documents >= ENOUGH_DOCUMENTS)
-            estimates.append(estimate(words[own], clusters, senses[own], lexicon.sizes[entries]))
+            estimates.append(estimate(words[own], clusters, senses[own], ks[chosen]))
     return estimates
 
 
-def _tagged(visit: Visit, lexicon: Lexicon, entries: np.ndarray) -> tuple[np.ndarray, ...]:
-    """For each mention of these entries in the host's corpus: its entry, place and sense."""
+def _sorted_mentions(visit: Visit, forest: Forest, terms: np.ndarray) -> tuple[np.ndarray, ...]:
+    """For each mention in the host's corpus: which of `terms` it is, its place, its leaf or -1."""
     model, corpus, ids = visit.model, visit.host.corpus, visit.host.vocabulary.ids
-    terms = np.array([ids[word] for word in model.vocabulary.names(lexicon.words[entries])], int)
-    starts = corpus.posting_offsets[terms]
-    counts = corpus.posting_offsets[terms + 1] - starts
-    words = np.arange(len(entries)).repeat(counts)
+    theirs = np.array([ids[word] for word in model.vocabulary.names(terms)], np.int64)
+    starts = corpus.posting_offsets[theirs]
+    counts = corpus.posting_offsets[theirs + 1] - starts
+    words = np.arange(len(terms)).repeat(counts)
     postings = np.arange(len(words)) + (starts - offsets_of(counts)[:-1])[words]
     mentions = Mentions(corpus.text, corpus.postings[postings].astype(np.int64))
-    trees = stored_trees(model).arrays
-    if visit.is_home and "leaves" in trees:
-        leaves = offsets_of(trees["sizes"])[terms][words] + trees["leaves"][postings]
-        return words, mentions.positions, lexicon.leaf_senses[leaves].astype(np.int64)
-    parts = (visit.translate(mentions[part]) for part in slices(len(mentions)))
-    senses = [words[:0], *(lexicon.classify(model.method(), part)[0] for part in parts)]
-    return words, mentions.positions, np.concatenate(senses)
+    if visit.is_home and "leaves" in forest.arrays:
+        return words, mentions.positions, forest.arrays["leaves"][postings].astype(np.int64)
+    leaves = np.zeros(len(words), np.int64)
+    for part in slices(len(words)):
+        descriptions = model.method().describe(visit.translate(mentions[part]))
+        present, firsts = np.unique(words[part], return_index=True)
+        runs = zip(terms[present].tolist(), np.split(descriptions, firsts[1:]), strict=True)
+        leaves[part] = np.concatenate([forest.tree(term).choose(own)[0] for term, own in runs])
+        if not visit.is_home:  # at home, every line has a sense
+            leaves[part][~descriptions.any(axis=1)] = -1
+    return words, mentions.positions, leaves
 
 
 def _joined(parts: Sequence[Estimates]) -> Estimates:
@@ -175,22 +201,19 @@ def _joined(parts: Sequence[Estimates]) -> Estimates:
     )
 
 
-def _rank(
-    senses: Sequence[Sequence[tuple[str, str, str]]], first: Estimates, second: Estimates
-) -> tuple[int, tuple[Shift, ...]]:
-    sizes = np.array([len(own) for own in senses])
-    starts, least = offsets_of(sizes)[:-1], least_difference(first, second)
+def _surest_rows(sizes: np.ndarray, first: Estimates, second: Estimates) -> tuple[int, list[int]]:
+    """How many words were tested; and for each that differs, the row of the sense to show."""
+    if not len(sizes):
+        return 0, []
+    starts = offsets_of(sizes)[:-1]
     enough = np.minimum(first.totals, second.totals)[starts] >= LEAST_MENTIONS
     tested = np.flatnonzero(enough & (sizes > 1))
     # Bonferroni's correction within a word, whose two senses are one test.
     p = np.minimum.reduceat(p_values(first, second), starts) * np.where(sizes > 2, sizes, 1)
-    shares, shifts = np.round([first.shares, second.shares], 4), []
-    for word in tested[discoveries(p[tested])].tolist():
-        rows = slice(starts[word], starts[word] + sizes[word])
-        rises = shares[1, rows] > shares[0, rows]  # of two mirror images, show the one that rises
-        row = starts[word] + (sense := int((least[rows] + 1e-9 * rises).argmax()))
-        totals = int(first.totals[row]), int(second.totals[row])
-        first_share, second_share = shares[:, row].tolist()
-        gap = round(float(least[row]), 4)
-        shifts.append(Shift(*senses[word][sense], first_share, second_share, *totals, gap))
-    return len(tested), tuple(sorted(shifts, key=lambda shift: -shift.least_difference))
+    # Of two mirror images, show the one that rises.
+    merits = least_difference(first, second) + 1e-9 * (second.shares > first.shares)
+    found = tested[discoveries(p[tested])]
+    spans = zip(starts[found].tolist(), sizes[found].tolist(), strict=True)
+    return len(tested), [
+        start + int(merits[start : start + size].argmax()) for start, size in spans
+    ]

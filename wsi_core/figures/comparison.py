@@ -112,11 +112,11 @@ def shift_summary(shifts: Shifts) -> str:
     first, second = shifts.names
     if not shifts.tested:
         return (
-            f"No word with several senses has {LEAST_MENTIONS} mentions both in {first} and in "
+            f"No word has {LEAST_MENTIONS} mentions both in {first} and in "
             f"{second}. Choose larger groups."
         )
     return (
-        f"Of {shifts.tested:,} words with several senses, {len(shifts.found) or 'none'} "
+        f"Of {shifts.tested:,} words tested, {len(shifts.found) or 'none'} "
         f"{'differs' if len(shifts.found) < 2 else 'differ'} between {first} and {second} "
         "by more than chance explains."
     )

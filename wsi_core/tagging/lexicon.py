@@ -52,7 +52,6 @@ class Lexicon:
     labels: Sequence[str]
     words: np.ndarray  # term ids, ascending
     sizes: np.ndarray  # each word's number of senses
-    leaf_senses: np.ndarray  # the sense of each leaf of each word
     directions: np.ndarray  # with `priors`, they turn a description into log-odds
     priors: np.ndarray
     cue_directions: np.ndarray
@@ -60,13 +59,11 @@ class Lexicon:
     @classmethod
     def of(cls, model: "Model", words: np.ndarray) -> "Lexicon":
         labels, sizes, rows = list[str](), list[int](), list[tuple[np.ndarray, ...]]()
-        leaves = [np.zeros(0, np.uint8)]
         for word in words.tolist():
             induction = bare_induction(model, word)
             tree, names = induction.tree, node_labels(induction)
             labels += [names[node] for node in tree.nodes(tree.suggested_k)]
             sizes.append(tree.suggested_k)
-            leaves.append(tree.groups(tree.suggested_k).astype(np.uint8))
             if tree.suggested_k > 1:
                 members, directions, priors = tree._suggested
                 odds = (tree.sharpness * part[tree.max_k :] for part in (directions, priors))
@@ -74,7 +71,7 @@ class Lexicon:
                 rows.append((*odds, cue_directions(vectors)))
         arrays = [np.concatenate(part, dtype=np.float32) for part in zip(*rows, strict=True)]
         arrays = arrays or [np.zeros(0)] * 3
-        return cls(labels, words, np.array(sizes, np.int64), np.concatenate(leaves), *arrays)
+        return cls(labels, words, np.array(sizes, np.int64), *arrays)
 
     @classmethod
     def whole(

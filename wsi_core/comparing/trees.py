@@ -1,0 +1,76 @@
+"""The whole vocabulary's trees, walked all at once, which is what makes ranking words quick."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from wsi_core.errors import WsiError
+from wsi_core.model import Model
+from wsi_core.progress import Progress, silent
+from wsi_core.senses.forest import Forest
+from wsi_core.senses.refined import Refined
+from wsi_core.storage import offsets_of
+
+
+def stored_trees(model: Model, progress: Progress = silent) -> Forest:
+    """Every word's tree, grown now if need be."""
+    if model.method().name != Refined.name:
+        raise WsiError(
+            f"{model.name} was built with --preset paper, which gives every word two senses. "
+            "To rank words, build a model without it."
+        )
+    model.grow_trees(progress=progress)
+    assert model.forest is not None
+    return model.forest
+
+
+class Step(NamedTuple):
+    """One merge of each of some trees. Merges and nodes are numbered through the whole forest."""
+
+    trees: np.ndarray
+    merges: np.ndarray
+    sides: np.ndarray  # (trees, 2): the nodes that are joined
+    joined: np.ndarray
+    undone_at: np.ndarray  # the least k whose cut undoes the merge
+
+
+class AllTrees:
+    def __init__(self, forest: Forest) -> None:
+        self.forest, self.terms = forest, np.flatnonzero(forest.arrays["sizes"])
+        self.sizes = sizes = forest.arrays["sizes"][self.terms].astype(np.int64)
+        self.suggested_ks = forest.arrays["suggested_k"].astype(np.int64)
+        self.first_leaves, self._first_nodes, self._first_merges = (
+            offsets_of(rows)[:-1] for rows in (sizes, 2 * sizes - 1, sizes - 1)
+        )
+        self._nodes = int((2 * sizes - 1).sum())
+        shifts = self._first_nodes - self.first_leaves
+        self._leaf_nodes = np.arange(sizes.sum()) + shifts.repeat(sizes)
+
+    def steps(self) -> Iterator[Step]:
+        """From the leaves up."""
+        for step in range(int(self.sizes.max()) - 1):
+            trees = np.flatnonzero(self.sizes - 1 > step)
+            merges, nodes, sizes = (
+                self._first_merges[trees] + step,
+                self._first_nodes[trees],
+                self.sizes[trees],
+            )
+            sides = nodes[:, None] + self.forest.arrays["merges"][merges]
+            yield Step(trees, merges, sides, nodes + sizes + step, sizes - step)
+
+    def sums(self, leaf_values: np.ndarray) -> np.ndarray:
+        """For each node, over the leaves under it."""
+        sums = np.bincount(self._leaf_nodes, leaf_values, self._nodes)
+        for step in self.steps():
+            sums[step.joined] = sums[step.sides].sum(axis=1)
+        return sums
+
+    def parts(self, ks: np.ndarray) -> np.ndarray:
+        """Each leaf's part in its tree's cut: as `SenseTree.groups`, but numbered otherwise."""
+        parts = np.zeros(self._nodes, np.int64)
+        for step in reversed(list(self.steps())):
+            parts[step.sides] = parts[step.joined, None]
+            is_undone = step.undone_at <= ks[step.trees]
+            parts[step.sides[is_undone, 1]] = step.undone_at[is_undone] - 1
+        return parts[self._leaf_nodes]
