@@ -69,8 +69,9 @@ def _load_sparse(folder: Path, name: str, columns: int) -> np.ndarray:
 
 def _save_space(space: Space, terms: int, folder: Path) -> None:
     vocabulary = space.vocabulary
-    kept = replace(vocabulary, terms=vocabulary.terms[:terms], counts=vocabulary.counts[:terms])
-    kept.save(folder)
+    usual = {word: form for word, form in vocabulary.usual.items() if vocabulary.ids[word] < terms}
+    names, counts = vocabulary.terms[:terms], vocabulary.counts[:terms]
+    replace(vocabulary, terms=names, counts=counts, usual=usual).save(folder)
     _save_sparse(folder, "dive", space.dive[:terms])
     _save_sparse(folder, "dive_contexts", space.dive_contexts[:terms])
     slots = space.slots[:, :terms]
@@ -79,6 +80,7 @@ def _save_space(space: Space, terms: int, folder: Path) -> None:
         vectors=space.vector_bytes[:terms],
         slots=np.rint(127 * slots / np.abs(slots).max()).astype(np.int8),  # their scale is free
         weights=space.weights[:terms],
+        learned_from=space.learned_from,
         top_words=_narrowed(space.top_words * (space.top_words < terms)),
     )
 
@@ -93,6 +95,9 @@ def unpack(data: Path) -> tuple[Space, Forest]:
         vectors=from_bytes(load_array(folder, "vectors")),
         weights=load_array(folder, "weights"),
         top_words=top_words,
+        learned_from=load_array(folder, "learned_from")
+        if (folder / "learned_from.npy").exists()
+        else np.array(10**8),
         slots=load_array(folder, "slots").astype(np.float32),
     )
     arrays = dict(Forest.load(data / "trees").arrays)

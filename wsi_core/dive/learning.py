@@ -15,6 +15,7 @@ from wsi_core.workers import Workers
 _CONTEXTS = 12_000  # the most frequent terms serve as contexts
 _WORDS_A_TOPIC = 4  # at the very least
 _FEWEST_TOPICS = 8
+_DOMAIN = 0.3  # of a corpus's mean vector, which is taken out of those that it borrows
 _COMMON = 4e-4  # a word with this share of the text gets half weight as context
 
 
@@ -105,6 +106,7 @@ def learn_space(
         _context_weights(vocabulary),
         _top_words(dive, vocabulary),
         slots,
+        np.array(corpus.tokens),
     )
 
 
@@ -129,13 +131,18 @@ def borrow_space(
     new = unit(vectors.multiply(pmi, range(known, len(vocabulary)), projection, workers))
     weights = _context_weights(vocabulary)
     weights[:known] = np.sqrt(weights[:known] * base.weights)  # common in either says little
+    # What all of this corpus's contexts share, such as its subject, tells no senses apart.
+    joined = np.vstack([base.vectors, new])
+    shares = (word_counts * weights / (word_counts @ weights)).astype(np.float32)
+    joined[weights > 0] -= _DOMAIN * (shares @ joined)
     progress("Folding in new words", 1)
     return Space(
         vocabulary,
         np.vstack([base.dive, dive]),
         base.dive_contexts,
-        np.vstack([base.vectors, from_bytes(to_bytes(new))]),
+        from_bytes(to_bytes(joined)),
         weights,
         base.top_words,
         base.slots,
+        base.learned_from,
     )

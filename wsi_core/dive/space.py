@@ -52,6 +52,7 @@ class Space:
     weights: np.ndarray  # how much each term says as context: less, the more frequent it is
     top_words: np.ndarray  # (topics, up to TOP_WORDS) term ids, by falling DIVE value
     slots: np.ndarray  # (4 places, terms, dimensions): see `learn_slots`
+    learned_from: np.ndarray  # one number: the words of text behind the vectors
 
     @property
     def topics(self) -> int:
@@ -59,7 +60,7 @@ class Space:
 
     def topic_words(self, topic: int, count: int = 5, start: int = 0) -> list[str]:
         top = self.top_words[topic, start : start + count]
-        return self.vocabulary.names(top[self.dive[top, topic] > 0])
+        return [self.vocabulary.cues[term] for term in top[self.dive[top, topic] > 0].tolist()]
 
     @cached_property
     def topic_vectors(self) -> np.ndarray:
@@ -98,5 +99,10 @@ class Space:
 
     @classmethod
     def load(cls, folder: Path) -> "Space":
-        arrays = (load_array(folder, field.name) for field in fields(cls)[1:])
+        arrays = (
+            load_array(folder, field.name)
+            if field.name != "learned_from" or (folder / "learned_from.npy").exists()
+            else np.array(10**8)
+            for field in fields(cls)[1:]
+        )
         return cls(Vocabulary.load(folder), *arrays)

@@ -37,7 +37,7 @@ def describe_leaves(induction: Induction) -> list[Leaf]:
         own = (
             ()
             if induction.method.name == Spectral.name
-            else space.vocabulary.names(typical[typical > 0])
+            else [space.vocabulary.cues[term] for term in typical if term]
         )
         words = tuple(own) or topic_words or (f"topic {topic}",)
         leaves.append(Leaf(words, topic, topic_words, count, count / total))

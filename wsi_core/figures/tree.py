@@ -10,7 +10,7 @@ import numpy as np
 from wsi_core.figures.leaves import Leaf, describe_leaves, sense_numbers
 from wsi_core.figures.palette import NEUTRAL, ink_on, sense_colour
 from wsi_core.figures.style import FONT, plotly_text
-from wsi_core.senses.cut import Cut
+from wsi_core.senses.cut import Cut, typical_of
 from wsi_core.senses.methods import Induction
 from wsi_core.senses.tree import SenseTree
 
@@ -206,8 +206,8 @@ def tree_figure(cut: Cut) -> dict[str, Any]:
 def tree_rows(cut: Cut) -> list[dict[str, Any]]:
     """The tree's numbers, a row a node."""
     tree, dendrogram = cut.induction.tree, Dendrogram.of(cut.induction)
-    names, rows = cut.induction.method.space.vocabulary.names, []
-    for node, (members, words) in enumerate(zip(tree.members > 0, tree.words, strict=True)):
+    rows = []
+    for node, members in enumerate(tree.members > 0):
         senses = {cut[index].id if index >= 0 else "" for index in cut.leaf_senses[members]}
         is_leaf = node < tree.max_k
         rows.append(
@@ -218,7 +218,7 @@ def tree_rows(cut: Cut) -> list[dict[str, Any]]:
                 "mentions": int(tree.counts[members].sum()),
                 "topic": int(tree.topics[node]) if is_leaf else None,
                 "sense": senses.pop() if len(senses) == 1 else "",
-                "words": " ".join(names(words[words > 0])),
+                "words": " ".join(typical_of(cut.induction, node)),
             }
         )
     return rows

@@ -9,6 +9,7 @@ from wsi_core.text.indexed import Mentions
 
 REACH = 24  # tokens a side, with punctuation and function words
 _TOKENS_WORTH_COMPILING = 1_000_000  # so that a newcomer's first page never waits for numba
+_HASH = 1_000_003 ** np.arange(1, 9)  # wraps around, as a hash should
 _DISTANCES = np.abs(np.r_[-REACH:0, 1 : REACH + 1])
 _NEARNESS = (1 / (1 + _DISTANCES / 4)).astype(np.float32)
 
@@ -53,9 +54,14 @@ def context_topics(space: Space, vectors: np.ndarray) -> np.ndarray:
     return vectors @ space.topic_directions
 
 
+def _repeats(values: np.ndarray) -> np.ndarray:
+    """How often each value occurs."""
+    ordered = np.sort(values)
+    return (ordered.searchsorted(values, "right") - ordered.searchsorted(values)).astype(np.float32)
+
+
 def passage_weights(mentions: Mentions) -> np.ndarray:
-    """Weights, summing to 1, under which one long document cannot make a sense by itself."""
-    passages, ordered = mentions.passages, np.sort(mentions.passages)
-    sizes = ordered.searchsorted(passages, "right") - ordered.searchsorted(passages)
-    weights = sizes.astype(np.float32) ** -0.5
+    """Weights, summing to 1, under which no long document or copied sentence makes a sense."""
+    copies = _repeats(mentions.windows(len(_HASH) // 2) @ _HASH)
+    weights = 1 / (np.sqrt(_repeats(mentions.passages)) * copies)
     return weights / weights.sum()

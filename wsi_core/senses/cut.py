@@ -160,7 +160,7 @@ class Cut:
 def node_labels(induction: Induction) -> list[str]:
     """A label for each node. No two that can share a cut are the same."""
     tree, space = induction.tree, induction.method.space
-    terms, labels = space.vocabulary.terms, list[str]()
+    terms, labels = space.vocabulary.cues, list[str]()
     bearers: dict[str, list[int]] = {}
     for node, typical in enumerate(tree.words.tolist()):
         words = [terms[term] for term in typical if term] or space.topic_words(
@@ -210,7 +210,7 @@ def describe_sense(
 
 
 def typical_of(induction: Induction, node: int) -> tuple[str, ...]:
-    terms = induction.method.space.vocabulary.terms
+    terms = induction.method.space.vocabulary.cues
     return tuple(terms[term] for term in induction.tree.words[node].tolist() if term)
 
 

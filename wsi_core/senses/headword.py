@@ -1,5 +1,6 @@
 """What a person asks about: a word in all its forms, one exact form, or a phrase."""
 
+import re
 import unicodedata
 from dataclasses import dataclass
 
@@ -12,6 +13,7 @@ from wsi_core.text.language import MARKS
 from wsi_core.text.vocabulary import EDGE_ID, RARE_ID, Vocabulary
 
 _LONGEST_QUERY = 200
+_TAGGED = re.compile(r".*[a-z\"]/[A-Z]+")  # run/VERB, and not TCP/IP
 _QUOTES = '"“”'
 
 
@@ -38,7 +40,7 @@ def resolve(query: str, vocabulary: Vocabulary, corpus: Corpus, pos: str | None 
     text = unicodedata.normalize("NFC", " ".join(query.split()))
     if not text.strip(_QUOTES + " /") or len(text) > _LONGEST_QUERY:
         raise UnknownWord("Give a word, a short phrase, or an exact form in quotes.")
-    if pos is None and "/" in text and len(corpus.tag_names) > 1:
+    if pos is None and "/" in text and (len(corpus.tag_names) > 1 or _TAGGED.fullmatch(text)):
         text, _, pos = text.rpartition("/")
     exact = len(text) > 2 and text[0] in _QUOTES and text[-1] in _QUOTES
     text = text[1:-1].strip() if exact else text

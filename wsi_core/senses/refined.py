@@ -66,7 +66,8 @@ class Refined:
             if replicas:
                 nearest = (descriptions @ unit(leaves.centroids).T).argmax(axis=1)
                 tree = replace(tree, stability=replicas.stability(tree.members, nearest))
-                tree = replace(tree, suggested_k=suggest_k(tree, len(mentions) / tokens))
+                k = suggest_k(tree, len(mentions) / tokens, int(self.space.learned_from))
+                tree = replace(tree, suggested_k=k)
             kept = ~(tree.stability[: tree.max_k] < _CHANCE_STABILITY) | (
                 tree.masses >= _SMALL_LEAF
             )
@@ -77,7 +78,9 @@ class Refined:
                     break
             leaves = leaves.only(kept)
 
-        tree = replace(tree, words=typical_words(self.space, sample, sampled.leaves, tree.members))
+        tree = replace(
+            tree, words=typical_words(self.space, sample, sampled.leaves, tree.members, weights)
+        )
         if len(sample) == len(mentions):
             return replace(sampled, tree=tree).counted()
         return Induction.sort(headword, self, tree, mentions).counted()

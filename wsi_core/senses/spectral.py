@@ -1,18 +1,18 @@
 """The paper's method: spectral clustering of the ego network, with equations 6 and 7."""
 
 import warnings
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from wsi_core.dive.space import Space, unit
 from wsi_core.progress import Progress
 from wsi_core.senses.contexts import bags, context_topics
-from wsi_core.senses.ego import ego_network
+from wsi_core.senses.ego import FEATURE_WORDS, EgoNetwork, ego_network
 from wsi_core.senses.headword import Headword
 from wsi_core.senses.methods import Induction
 from wsi_core.senses.tree import SenseTree, memberships
-from wsi_core.senses.typical import TYPICAL_WORDS, typical_words
+from wsi_core.senses.typical import TYPICAL_WORDS
 from wsi_core.text.indexed import Mentions
 
 REACH = 20
@@ -77,8 +77,7 @@ class Spectral:
         return unit(bags(terms, is_word, len(self.space.vectors)) @ self.space.vectors)
 
     def induce(self, headword: Headword, mentions: Mentions, progress: Progress) -> Induction:
-        chosen = mentions.spread(_SAMPLE)
-        ego = ego_network(self.space, self._profile(headword, mentions[chosen]))
+        ego = ego_network(self.space, self._profile(headword, mentions[mentions.spread(_SAMPLE)]))
         merges, heights = spectral_tree(ego.similarity)
         nodes = 2 * len(ego.topics) - 1
         tree = SenseTree(
@@ -89,16 +88,21 @@ class Spectral:
             similarity=ego.similarity,
             merges=merges,
             heights=heights,
-            words=np.zeros((nodes, TYPICAL_WORDS), np.int32),
+            words=self._topic_words(headword, ego, memberships(merges)),
             stability=np.full(nodes, np.nan, np.float32),
             suggested_k=min(2, len(ego.topics)),
             prior=0.0,
             sharpness=20.0,
         )
-        induction = Induction.sort(headword, self, self.settle(headword, tree), mentions).counted()
-        leaves = induction.leaves[chosen]
-        words = typical_words(self.space, mentions[chosen], leaves, memberships(merges))
-        return replace(induction, tree=replace(induction.tree, words=words))
+        return Induction.sort(headword, self, self.settle(headword, tree), mentions).counted()
+
+    def _topic_words(self, headword: Headword, ego: EgoNetwork, members: np.ndarray) -> np.ndarray:
+        """Each node's typical words: the top words of its topics that are nearest to the word."""
+        space = self.space
+        terms = np.setdiff1d(space.top_words[ego.topics, :FEATURE_WORDS], [0, *headword.terms])
+        nearness = np.maximum(space.vectors[terms] @ space.vectors[max(headword.terms)], 0.01)
+        scores = (members * ego.relevance**2) @ space.dive[terms][:, ego.topics].T ** 2 * nearness
+        return terms[np.argsort(-scores, axis=1, kind="stable")[:, :TYPICAL_WORDS]]
 
     def settle(self, headword: Headword, tree: SenseTree) -> SenseTree:
         """The tree that mentions are sorted into. The EM rounds move its centroids."""

@@ -14,6 +14,7 @@ _DISTINCT = 0.60
 _USUAL_FREQUENCY = 2.5e-5
 _DOUBT = 0.05  # added to the bar each time the frequency falls by a factor of e
 _MOST_DOUBT = 0.08
+_LITTLE_TEXT = 5_000_000  # words
 
 
 def separation(tree: SenseTree) -> float:
@@ -24,13 +25,18 @@ def separation(tree: SenseTree) -> float:
     return float((across[telling] / (shares * (1 - shares))[telling]).max(initial=0))
 
 
-def suggest_k(tree: SenseTree, frequency: float) -> int:
+def suggest_k(tree: SenseTree, frequency: float, learned_from: int) -> int:
     """First ask whether the word is ambiguous at all, and only then where to cut.
 
     Any word's contexts vary by subject, so one height for both questions splits too many. A
     word with a lower `frequency` a token is less often ambiguous, so it must clear a higher bar.
+    So must every word if the vectors were `learned_from` little text, for they then repeat its
+    accidents.
     """
     doubt = min(max(_DOUBT * log(_USUAL_FREQUENCY / frequency), -_MOST_DOUBT), _MOST_DOUBT)
+    height = _DISTINCT
+    if learned_from < _LITTLE_TEXT:
+        doubt, height = _MOST_DOUBT, _DISTINCT + _MOST_DOUBT
     if separation(tree) < _AMBIGUOUS + doubt:
         return 1
-    return max(2, 1 + int(np.count_nonzero(tree.heights > _DISTINCT)))
+    return max(2, 1 + int(np.count_nonzero(tree.heights > height)))

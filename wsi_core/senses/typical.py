@@ -13,7 +13,11 @@ _NEARNESS = 1 / (1 + np.abs(np.r_[-_REACH:0, 1 : _REACH + 1]) / 4)
 
 
 def typical_words(
-    space: Space, mentions: Mentions, leaves: np.ndarray, members: np.ndarray
+    space: Space,
+    mentions: Mentions,
+    leaves: np.ndarray,
+    members: np.ndarray,
+    weights: np.ndarray | None = None,
 ) -> np.ndarray:
     """(nodes, TYPICAL_WORDS) terms, padded with 0, from the mentions under each node.
 
@@ -25,7 +29,9 @@ def typical_words(
     is_cue = (space.weights[terms] > 0) & (terms[:, :, None] != own[:, None]).all(axis=2)
     rows, columns = np.nonzero(is_cue)
     seen, term = np.unique(terms[rows, columns], return_inverse=True)
-    weights = passage_weights(mentions)[rows] ** 1.5 * _NEARNESS[columns]
+    weights = (passage_weights(mentions) if weights is None else weights)[rows] ** 1.5 * _NEARNESS[
+        columns
+    ]
     size = members.shape[1]
     by_leaf = np.bincount(leaves[rows].astype(int) * len(seen) + term, weights, size * len(seen))
     by_leaf = by_leaf.reshape(size, len(seen)).astype(np.float32)

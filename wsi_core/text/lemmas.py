@@ -17,6 +17,7 @@ from wsi_core.text.vocabulary import RARE_ID, Vocabulary
 from wsi_core.workers import Workers
 
 MOST_WORDS = 400_000
+_USUAL_SHARE = 0.8
 _FORMS_A_TASK = 50_000
 _FORMS_WORTH_PROCESSES = 300_000
 
@@ -85,7 +86,20 @@ def choose_vocabulary(
 
     counts = np.bincount(form_terms, form_counts, len(terms)).astype(np.int64)
     supplied = _supplied_lemmas(spellings, form_terms, form_counts, terms)
-    return Vocabulary(language, terms, counts, first_word, supplied), tokens
+    lowered_forms = lowered.indices.to_numpy()
+    lowered_counts = np.bincount(lowered_forms, form_counts)
+    lowered_terms = name_ids[found.indices.to_numpy()]
+    dominant = (lowered_counts > _USUAL_SHARE * counts[lowered_terms]) & (
+        lowered_terms >= first_word
+    )
+    usual = {
+        terms[term]: form
+        for term, written in zip(
+            lowered_terms[dominant], lowered.dictionary.filter(dominant).to_pylist(), strict=True
+        )
+        if (form := written.partition(SUPPLIED)[0].lower()) != terms[term]
+    }
+    return Vocabulary(language, terms, counts, first_word, supplied, usual), tokens
 
 
 def _supplied_lemmas(

@@ -28,6 +28,7 @@ class Vocabulary:
     counts: np.ndarray
     first_word: int
     supplied: Mapping[str, str] = field(default_factory=dict)  # form -> the corpus's own lemma
+    usual: Mapping[str, str] = field(default_factory=dict)  # lemma -> the form it mostly takes
 
     def __len__(self) -> int:
         return len(self.terms)
@@ -41,6 +42,11 @@ class Vocabulary:
         """The ids of the content words that the corpus has, most frequent first."""
         counts = self.counts[self.first_word :]
         return self.first_word + np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
+
+    @cached_property
+    def cues(self) -> list[str]:
+        """The terms as a label shows them: "united", where that is what "unite" stands for."""
+        return [self.usual.get(term, term) for term in self.terms]
 
     def words(self, limit: int | None = None) -> list[str]:
         return self.names(self.by_frequency[:limit])
@@ -83,6 +89,7 @@ class Vocabulary:
                 "first_word": self.first_word,
                 "terms": self.terms,
                 "supplied": self.supplied,
+                "usual": self.usual,
             },
         )
 
@@ -91,4 +98,11 @@ class Vocabulary:
         saved = read_json(folder / "vocabulary.json")
         counts = load_array(folder, "term_counts")
         language = Language(saved["language"])
-        return cls(language, saved["terms"], counts, saved["first_word"], saved["supplied"])
+        return cls(
+            language,
+            saved["terms"],
+            counts,
+            saved["first_word"],
+            saved["supplied"],
+            saved.get("usual", {}),
+        )
