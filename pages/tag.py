@@ -52,7 +52,9 @@ def example(model: Model) -> tuple[str, list[str]]:
     if model.packed_from:
         return EXAMPLE, ["bank", "bass"]
     words = starter_words(model)[:2]
-    lines = (line for word in words for s in model.senses(word)[:2] for line in s.examples[:1])
+    lines = (
+        line for word in words for s in model.senses(word).senses[:2] for line in s.examples[:1]
+    )
     return "\n".join(lines), words
 
 

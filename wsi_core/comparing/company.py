@@ -94,7 +94,7 @@ def nearest_senses(
 
 
 def _related_words(model: Model, cut: Cut, sense: Sense, count: int) -> list[str]:
-    """Near the sense's vector, and near its typical words, which the commonest sense cannot sway."""
+    """Near the sense's vector, which leans to the commonest sense, and near its typical words."""
     space, vocabulary = model.space, model.vocabulary
     typical = [vocabulary.ids[word] for word in sense.words if word in vocabulary.ids]
     vectors = [sense.vector, *([space.vectors[typical].sum(axis=0)] if typical else [])]

@@ -89,7 +89,7 @@ def tag_files(
         tagger.refine_words(progress)
         workers = 1  # the language model takes every core itself
     with_context = words is not None if context is None else context
-    job = _Job(model.path, model.id, words and tuple(words), k, encoder, tagger.kept)
+    job = _Job(model.path, model.id, tuple(words) if words else None, k, encoder, tagger.kept)
     report, size = Report(), sum(source.size for source in sources)
     with start_workers(workers, scheduler, model.data) as pool:
         if words is None and size > _BYTES_WORTH_ALL_TREES and tagger.reads_stored_trees:

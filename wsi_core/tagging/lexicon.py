@@ -70,7 +70,7 @@ class Lexicon:
                 vectors = induction.method.sense_vectors(induction, members)
                 rows.append((*odds, cue_directions(vectors)))
         arrays = [np.concatenate(part, dtype=np.float32) for part in zip(*rows, strict=True)]
-        arrays = arrays or [np.zeros(0)] * 3
+        arrays = arrays or [np.zeros(0, np.float32)] * 3
         return cls(labels, words, np.array(sizes, np.int64), *arrays)
 
     @classmethod

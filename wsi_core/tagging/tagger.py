@@ -31,7 +31,7 @@ class _Remembering(Vocabulary):
     """Looks up each written form's lemma once, however many batches have it."""
 
     @cached_property
-    def encode(self) -> Callable[..., int]:  # type: ignore[override]
+    def encode(self) -> Callable[..., int]:
         return lru_cache(_REMEMBERED_FORMS)(super().encode)
 
 

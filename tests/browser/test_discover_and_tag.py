@@ -1,0 +1,39 @@
+import re
+
+from playwright.sync_api import expect
+
+
+def test_pasted_text_is_coloured_and_stays_text(page):
+    page.goto("/tag?words=bank&senses=2")
+    expect(page.locator(".mention").first).to_be_visible()
+    page.get_by_label("Text", exact=True).fill("<img src=x> *The* loan and credit of the bank.")
+    page.keyboard.press("Control+Enter")
+    expect(page.locator(".tagged")).to_contain_text("<img src=x> *The* loan")
+    page.locator(".mention").hover()
+    expect(page.locator(".card")).to_be_visible()
+    expect(page.locator(".card")).to_contain_text("Decided by")
+
+
+def test_an_uploaded_table_comes_back_tagged(page):
+    page.goto("/tag")
+    table = b"word,context\nbank,The river bank in flood\nzzyzx,A zzyzx\n"
+    file = {"name": "my lines.csv", "mimeType": "text/csv", "buffer": table}
+    page.locator("input[type=file]").set_input_files(file)
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download 2 rows").click()
+    _, first, second = download.value.path().read_text("utf-8-sig").splitlines()
+    assert first.startswith("bank,The river bank in flood,bank#")
+    assert second.endswith("unknown word")
+
+
+def test_discover_ranks_words_and_a_bar_shows_its_lines(page):
+    page.goto("/discover")
+    expect(page.locator(".ranking a").first).to_have_text(re.compile("bank|rock"))
+    page.goto("/discover?view=Shifting+senses&by=subject&first_subject=money&second_subject=river")
+    expect(page.get_by_role("heading", name="bank")).to_be_visible()
+    expect(page.locator(".lines cite").first).to_contain_text(re.compile("On (money|river)"))
+    bars = page.locator(".bars .point")
+    expect(bars).to_have_count(4)
+    for group, subject in enumerate(["money", "river"]):
+        max(bars.all()[group::2], key=lambda bar: bar.bounding_box()["height"]).click(force=True)
+        expect(page.locator(".lines cite").first).to_contain_text(f"On {subject}")
