@@ -265,7 +265,7 @@ def _notices(induction: Induction, entry: Entry, lost_lines: Sequence[str]) -> t
         f"{sense.id} ({sense.label}) matches no part of the rebuilt tree. It still exports; "
         "move lines to it, or merge it into another sense."
         for sense in entry.senses
-        if sense.is_lost
+        if sense.is_lost and sense.number not in entry.labels.values()
     ]
     if lost_lines:
         place = "not in the encoder's sample" if entry.encoder else "no longer in the corpus"
