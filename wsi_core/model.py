@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from wsi_core.contextual import encoder_name, require_extra
 from wsi_core.dive.space import Space
 from wsi_core.errors import UnknownWord, WsiError
-from wsi_core.folders import damaged, data_folder_of, find_model, read_manifest
+from wsi_core.folders import damaged, data_folder_of, find_model, read_manifest, seal_trees
 from wsi_core.inventory.kept import choose_cut
 from wsi_core.inventory.store import Inventory, inventory_of
 from wsi_core.paper.method import SpectralWithEM
@@ -130,8 +130,9 @@ class Model:
 
             with start_workers(workers, scheduler, self.data) as pool:
                 space, trees = self.data / "space", self.data / "trees"
-                grow_forest(space, self.corpus, trees, len(self.vocabulary), pool, progress)
+                grow_forest(space, self.corpus, trees, pool, progress)
                 Lexicon.whole(self, pool, progress)
+            seal_trees(trees)
 
     def headword(self, word: str, pos: str | None = None) -> Headword:
         return resolve(word, self.vocabulary, self.corpus, pos)

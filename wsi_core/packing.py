@@ -12,15 +12,14 @@ from wsi_core.dive.space import Space, from_bytes, unit
 from wsi_core.errors import WsiError
 from wsi_core.folders import check_destination, publish
 from wsi_core.progress import Progress, silent
-from wsi_core.senses.forest import Forest, grow_forest
+from wsi_core.senses.forest import Forest
 from wsi_core.storage import load_array, save_arrays
 from wsi_core.text.vocabulary import Vocabulary
-from wsi_core.workers import start_workers
 
 if TYPE_CHECKING:
     from wsi_core.model import Model
 
-MOST_WORDS = 60_000  # so that a term's id fits in 16 bits
+MOST_WORDS = 50_000  # so that a term's id fits in 16 bits
 # The four levels that best stand for a standard normal variable (Lloyd and Max).
 _LEVELS = np.array([-1.510, -0.4528, 0.4528, 1.510], np.float32)
 _SHIFTS = np.arange(0, 8, 2, dtype=np.uint8)
@@ -67,11 +66,19 @@ def _load_sparse(folder: Path, name: str, columns: int) -> np.ndarray:
     return matrix
 
 
-def _save_space(space: Space, terms: int, folder: Path) -> None:
+def _renumbered(words: np.ndarray, terms: int) -> tuple[np.ndarray, np.ndarray]:
+    """Typical words with ids of 16 bits, and the old ids of those numbered from `terms` on."""
+    rarer = np.unique(words[words >= terms])
+    ids = np.where(words < terms, words, terms + np.searchsorted(rarer, words))
+    return ids * (ids < 2**16), rarer[: 2**16 - terms]
+
+
+def _save_space(space: Space, terms: int, rarer: np.ndarray, folder: Path) -> None:
     vocabulary = space.vocabulary
     usual = {word: form for word, form in vocabulary.usual.items() if vocabulary.ids[word] < terms}
     names, counts = vocabulary.terms[:terms], vocabulary.counts[:terms]
-    replace(vocabulary, terms=names, counts=counts, usual=usual).save(folder)
+    cues = [vocabulary.cues[term] for term in rarer]
+    replace(vocabulary, terms=names, counts=counts, usual=usual, rarer=cues).save(folder)
     _save_sparse(folder, "dive", space.dive[:terms])
     _save_sparse(folder, "dive_contexts", space.dive_contexts[:terms])
     slots = space.slots[:, :terms]
@@ -108,7 +115,7 @@ def unpack(data: Path) -> tuple[Space, Forest]:
 def pack(
     model: "Model", out: str | Path, words: int, credit: str = "", progress: Progress = silent
 ) -> None:
-    """Write the model's most frequent `words`, with trees grown from its whole corpus."""
+    """Write the model's most frequent `words`, with their trees."""
     out = Path(out).expanduser().resolve()
     check_destination(out)
     if model.packed_from or model.settings["base"] or model.settings["preset"] or out == model.path:
@@ -116,19 +123,16 @@ def pack(
     if model.language != "en" or words > MOST_WORDS:
         raise WsiError(f"Only English models can be packed, with up to {MOST_WORDS:,} words.")
     terms = min(model.vocabulary.first_word + words, len(model.vocabulary))
+    model.grow_trees(progress=progress)
+    trees = Forest.load(model.data / "trees").first(terms)
+    centroids = TwoBitRows.of(trees.pop("centroids").astype(np.float32))
+    trees["words"], rarer = _renumbered(trees["words"], terms)
     out.parent.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(prefix=".pack", dir=out.parent) as scratch, start_workers() as workers:
-        work, data = Path(scratch), Path(scratch) / "data"
-        # Trees must not lean on words that the copy will lack.
-        weights = model.space.weights * (np.arange(len(model.vocabulary)) < terms)
-        replace(model.space, weights=weights).save(work / "space")
-        grow_forest(work / "space", model.corpus, work / "trees", terms, workers, progress)
-        trees = dict(Forest.load(work / "trees").arrays)
-        del trees["leaves"], trees["fits"]
-        centroids = TwoBitRows.of(trees.pop("centroids").astype(np.float32))
-        trees |= vars(centroids)
-        save_arrays(data / "trees", **{name: _narrowed(array) for name, array in trees.items()})
-        _save_space(model.space, terms, data / "space")
+    with TemporaryDirectory(prefix=".pack", dir=out.parent) as scratch:
+        data = Path(scratch) / "data"
+        arrays = trees | vars(centroids)
+        save_arrays(data / "trees", **{name: _narrowed(array) for name, array in arrays.items()})
+        _save_space(model.space, terms, rarer, data / "space")
         info = model.info()
         manifest: dict[str, Any] = {
             "id": hashlib.sha256(model.id.encode() + centroids.codes.tobytes()).hexdigest()[:16],

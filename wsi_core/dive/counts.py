@@ -53,7 +53,9 @@ def _count_rows(
 ) -> tuple[np.ndarray, ...]:
     """Count each word's neighbours; keep those seen `chances[c]` times a mention or more."""
     contexts = len(chances)
-    room = np.minimum(np.diff(offsets) * 2 * WINDOW, contexts).sum() + 1
+    room = 0
+    for row in range(len(offsets) - 1):  # np.diff would take numba seconds to compile
+        room += min((offsets[row + 1] - offsets[row]) * 2 * WINDOW, contexts)
     columns, tallies = np.empty(room, np.uint16), np.empty(room, np.int64)
     sizes = np.zeros(len(offsets) - 1, np.int64)
     seen = np.zeros(contexts + 1, np.int64)  # the last cell takes every rarer word

@@ -63,7 +63,7 @@ def positive_gradient(
 ) -> np.ndarray:
     """For each row w, the sum over its entries of #(w, c) * σ(-w · c) * c."""
     gradient = np.zeros_like(rows)
-    pulls = np.empty(np.diff(offsets).max(), np.float32)
+    pulls = np.empty(len(others) + 1, np.float32)
     for row in range(len(rows)):
         first, size = offsets[row], offsets[row + 1] - offsets[row]
         word, total = rows[row], gradient[row]

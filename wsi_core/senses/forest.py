@@ -41,19 +41,28 @@ class Forest:
     def load(cls, folder: Path) -> "Forest":
         return cls({path.stem: load_array(folder, path.stem) for path in folder.glob("*.npy")})
 
-    def tree(self, word: int) -> SenseTree:
-        leaves, trees = self._leaves[word : word + 2], self._trees[word : word + 2]
-        spans = {_BY_LEAF: leaves, _BY_MERGE: leaves - trees, _BY_NODE: 2 * leaves - trees}
-        rows = {
-            n: _widened(self.arrays[n][slice(*span)])
-            for names, span in spans.items()
-            for n in names
+    def _rows(self, start: int, end: int) -> dict[str, np.ndarray]:
+        leaves, trees = self._leaves[[start, end]], self._trees[[start, end]]
+        spans = {
+            _BY_LEAF: leaves,
+            _BY_MERGE: leaves - trees,
+            _BY_NODE: 2 * leaves - trees,
+            _BY_TREE: trees,
         }
-        return SenseTree(
-            **rows,
-            **{name: self.arrays[name][trees[0]].item() for name in _BY_TREE},
-            similarity=cosines(rows["centroids"]),
-        )
+        return {
+            name: self.arrays[name][slice(*span)] for names, span in spans.items() for name in names
+        }
+
+    def tree(self, word: int) -> SenseTree:
+        rows: dict[str, Any] = {
+            name: values.item() if name in _BY_TREE else _widened(values)
+            for name, values in self._rows(word, word + 1).items()
+        }
+        return SenseTree(**rows, similarity=cosines(rows["centroids"]))
+
+    def first(self, terms: int) -> dict[str, np.ndarray]:
+        """The arrays of a forest of only the first so many terms, without their mentions."""
+        return self._rows(0, terms) | {"sizes": self.arrays["sizes"][:terms]}
 
     def sorted_mentions(self, word: int, corpus: Corpus) -> tuple[np.ndarray, np.ndarray] | None:
         """The leaves and fits of a word's mentions, if the trees grew from this corpus."""
@@ -96,11 +105,11 @@ def _grow_shard(words: np.ndarray, space_folder: Path, corpus_folder: Path, work
 
 
 def grow_forest(
-    space_folder: Path, corpus: Corpus, out: Path, terms: int, workers: Workers, progress: Progress
+    space_folder: Path, corpus: Corpus, out: Path, workers: Workers, progress: Progress
 ) -> None:
-    """Write the trees of the first so many `terms`. A stopped run goes on where it was."""
+    """Write every word's tree into `out`. A stopped run goes on where it was."""
     work = out.with_name("growing")
-    counts = np.diff(corpus.posting_offsets)[:terms]
+    counts = np.diff(corpus.posting_offsets)
     words = np.flatnonzero(counts)
     costs = np.cumsum(counts[words] / _TASK_MENTIONS + 1 / _TASK_WORDS).astype(int)
     tasks = np.split(words, np.flatnonzero(np.diff(costs)) + 1)

@@ -15,10 +15,11 @@ from wsi_core.senses.contexts import (
 from wsi_core.senses.ego import relevant_topics
 from wsi_core.senses.headword import Headword
 from wsi_core.senses.leaves import Leaves, fewest_mentions, settle
+from wsi_core.senses.linkage import average_linkage, largest_first
 from wsi_core.senses.methods import Induction
 from wsi_core.senses.stability import Replicas
 from wsi_core.senses.suggestion import FEWEST_MENTIONS, suggest_k
-from wsi_core.senses.tree import SenseTree, average_linkage
+from wsi_core.senses.tree import SenseTree
 from wsi_core.senses.typical import typical_words
 from wsi_core.text.indexed import Mentions
 
@@ -64,10 +65,7 @@ class Refined:
         while True:
             tree = _tree(leaves, topics)
             if replicas:
-                nearest = (descriptions @ unit(leaves.centroids).T).argmax(axis=1)
-                tree = replace(tree, stability=replicas.stability(tree.members, nearest))
-                k = suggest_k(tree, len(mentions) / tokens, int(self.space.learned_from))
-                tree = replace(tree, suggested_k=k)
+                tree = self._judged(tree, replicas, descriptions, len(mentions) / tokens)
             kept = ~(tree.stability[: tree.max_k] < _CHANCE_STABILITY) | (
                 tree.masses >= _SMALL_LEAF
             )
@@ -84,6 +82,18 @@ class Refined:
         if len(sample) == len(mentions):
             return replace(sampled, tree=tree).counted()
         return Induction.sort(headword, self, tree, mentions).counted()
+
+    def _judged(
+        self, tree: SenseTree, replicas: Replicas, descriptions: np.ndarray, frequency: float
+    ) -> SenseTree:
+        """The tree with its stability and its suggested cut."""
+        nearest = (descriptions[:: replicas.step] @ unit(tree.centroids).T).argmax(axis=1)
+        tree = replace(tree, stability=replicas.stability(tree.members, nearest))
+        tree = replace(tree, suggested_k=suggest_k(tree, frequency, int(self.space.learned_from)))
+        if tree.suggested_k <= 2:
+            return tree
+        tree = largest_first(tree)
+        return replace(tree, stability=replicas.stability(tree.members, nearest))
 
     def _topics(
         self, headword: Headword, descriptions: np.ndarray, weights: np.ndarray

@@ -6,7 +6,8 @@ import numpy as np
 
 from wsi_core.dive.space import unit
 from wsi_core.senses.leaves import fewest_mentions, settle
-from wsi_core.senses.tree import average_linkage, memberships
+from wsi_core.senses.linkage import average_linkage
+from wsi_core.senses.tree import memberships
 
 _MENTIONS = 1000
 _ROUNDS = 3
@@ -49,8 +50,9 @@ class Replicas:
 
     def stability(self, members: np.ndarray, leaves: np.ndarray) -> np.ndarray:
         """For each row of `members` (nodes, leaves), its mentions' best Jaccard overlap with a
-        node of a replica, averaged over the replicas. `leaves` has each mention's leaf."""
-        weighted = members[:, leaves[:: self.step]] * self.weights
+        node of a replica, averaged over the replicas. `leaves` has the leaf of each
+        mention that takes part."""
+        weighted = members[:, leaves] * self.weights
         best = []
         for tree in self.trees:
             shared = weighted @ tree.T

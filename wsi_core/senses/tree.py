@@ -108,23 +108,3 @@ class SenseTree:
         cosines = descriptions @ directions.T
         scores = cosines + priors
         return cosines, scores[:, self.max_k :], scores[:, : self.max_k]
-
-
-def average_linkage(distances: np.ndarray, masses: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Merges and their heights, where each leaf counts in an average by its mass."""
-    leaves = len(masses)
-    distances, masses = distances.astype(np.float64), masses.astype(np.float64)
-    np.fill_diagonal(distances, np.inf)
-    nodes = list(range(leaves))
-    merges, heights = np.zeros((leaves - 1, 2), np.int16), np.zeros(leaves - 1, np.float32)
-    for merge in range(leaves - 1):
-        kept, gone = divmod(int(distances.argmin()), leaves)
-        merges[merge], heights[merge] = (nodes[kept], nodes[gone]), distances[kept, gone]
-        share = masses[kept] / (masses[kept] + masses[gone])
-        distances[kept] = distances[:, kept] = (
-            share * distances[kept] + (1 - share) * distances[gone]
-        )
-        distances[gone] = distances[:, gone] = np.inf
-        masses[kept] += masses[gone]
-        nodes[kept] = leaves + merge
-    return merges, np.maximum.accumulate(np.maximum(heights, 0))

@@ -29,6 +29,7 @@ class Vocabulary:
     first_word: int
     supplied: Mapping[str, str] = field(default_factory=dict)  # form -> the corpus's own lemma
     usual: Mapping[str, str] = field(default_factory=dict)  # lemma -> the form it mostly takes
+    rarer: Sequence[str] = ()  # words that a packed model shows in labels, but knows nothing of
 
     def __len__(self) -> int:
         return len(self.terms)
@@ -46,7 +47,7 @@ class Vocabulary:
     @cached_property
     def cues(self) -> list[str]:
         """The terms as a label shows them: "united", where that is what "unite" stands for."""
-        return [self.usual.get(term, term) for term in self.terms]
+        return [self.usual.get(term, term) for term in self.terms] + list(self.rarer)
 
     def words(self, limit: int | None = None) -> list[str]:
         return self.names(self.by_frequency[:limit])
@@ -90,6 +91,7 @@ class Vocabulary:
                 "terms": self.terms,
                 "supplied": self.supplied,
                 "usual": self.usual,
+                "rarer": self.rarer,
             },
         )
 
@@ -105,4 +107,5 @@ class Vocabulary:
             saved["first_word"],
             saved["supplied"],
             saved.get("usual", {}),
+            saved.get("rarer", []),
         )

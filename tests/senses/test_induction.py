@@ -1,0 +1,110 @@
+from dataclasses import fields
+
+import numpy as np
+import pytest
+from sklearn.metrics import adjusted_rand_score
+
+import wsi_core
+from wsi_core.errors import UnknownWord
+from wsi_core.progress import silent
+from wsi_core.senses import contexts
+from wsi_core.senses.cut import cut_tree
+from wsi_core.senses.tree import SenseTree
+
+
+def subjects_of(model, mentions):
+    return np.array(model.corpus.field("subject"))[model.corpus.document_of(mentions.positions)]
+
+
+@pytest.mark.parametrize("method", ["refined", "paper"])
+@pytest.mark.parametrize("word", ["bank", "rock"])
+def test_planted_senses_are_found(model, word, method):
+    cut = model.senses(word, method=method)
+    assert [sense.id for sense in cut] == [f"{word}#1", f"{word}#2"]
+    assert adjusted_rand_score(subjects_of(model, cut.induction.mentions), cut.line_senses) > 0.95
+
+
+def test_true_senses_are_stable_and_chance_ones_are_not(model):
+    assert min(sense.stability for sense in model.senses("bank")) > 0.95
+    finest = model.senses("rock", model.senses("rock").max_k)
+    assert min(sense.stability for sense in finest) < 0.7
+
+
+@pytest.mark.parametrize("word", ["guitar", "loan", "tree", "coach"])
+def test_a_word_of_one_subject_gets_one_sense(model, word):
+    assert model.senses(word).k == 1
+
+
+def test_every_cut_shares_out_all_mentions_and_no_sense_is_empty(model):
+    for word in ("rock", "team"):
+        for k in range(1, model.senses(word).max_k + 1):
+            cut = model.senses(word, k)
+            assert [sense.count for sense in cut] == np.bincount(cut.line_senses).tolist()
+            assert sum(sense.share for sense in cut) == pytest.approx(1)
+            assert len({sense.label for sense in cut}) == k
+            assert all(sense.examples and len(sense.words) == 10 for sense in cut)
+
+
+@pytest.mark.parametrize("count", [1, 2, 5, 29, 40])
+@pytest.mark.parametrize("method", ["refined", "paper"])
+def test_a_rare_word_gets_a_tree(model, count, method):
+    whole = model.induce("bank")
+    few = whole.mentions[whole.mentions.spread(count)]
+    cut = cut_tree(model.method(method).induce(whole.headword, few, silent))
+    assert sum(sense.count for sense in cut) == count
+    assert (cut.caveat is not None) == (count < 30)
+    assert cut.k == (1 if count < 30 and method == "refined" else 2)
+
+
+def test_copies_of_one_line_weigh_as_one(model):
+    mentions = model.induce("bank").mentions[[0] * 50 + [100, 200]]
+    assert contexts.passage_weights(mentions)[:50].sum() <= 1 / 3
+
+
+def test_the_compiled_sums_are_the_plain_ones(model, monkeypatch):
+    mentions = model.induce("bank").mentions
+    plain = contexts.context_vectors(model.space, mentions)
+    monkeypatch.setattr(contexts, "_TOKENS_WORTH_COMPILING", 0)
+    assert contexts.context_vectors(model.space, mentions) == pytest.approx(plain, abs=1e-6)
+
+
+@pytest.mark.parametrize("typed", ["Bank", " BANKS ", "banked"])
+def test_any_case_or_inflection_finds_the_word(model, typed):
+    assert model.senses(typed).word == "bank"
+
+
+def test_exact_forms_and_phrases_have_their_own_mentions(model, corpus_file):
+    text = corpus_file.read_text().lower()
+    assert model.senses('"banks"').mentions == text.count(" banks")
+    assert model.senses("of rock").mentions == text.count("of rock")
+
+
+def test_an_unknown_word_gets_near_matches(model):
+    with pytest.raises(UnknownWord, match="Did you mean guitar"):
+        model.senses("gitar")
+
+
+@pytest.mark.parametrize(
+    ("word", "k", "message"),
+    [
+        ("bank", 0, "from 1 to"),
+        ("bank", 999, "from 1 to"),
+        ("the", None, "function word"),
+        ("", None, "Give a word"),
+        ("bank/NOUN", None, "no part-of-speech tags"),
+        ("guitar mortgage", None, "No line"),
+    ],
+)
+def test_an_impossible_request_gets_its_remedy(model, word, k, message):
+    with pytest.raises(wsi_core.WsiError, match=message):
+        model.senses(word, k)
+
+
+def test_stored_trees_are_those_grown_on_request(model, own_model):
+    own_model.grow_trees(workers=1)
+    for word in ("bank", "rock", model.vocabulary.words()[-1]):
+        stored, grown = own_model.induce(word), model.induce(word)
+        assert np.array_equal(stored.leaves, grown.leaves)
+        for field in fields(SenseTree):
+            values = (getattr(induction.tree, field.name) for induction in (stored, grown))
+            np.testing.assert_allclose(*values, atol=1e-3, err_msg=field.name)
