@@ -17,6 +17,8 @@ from wsi_core.reading.columns import TextColumnNeeded
 from wsi_core.text import blocks, preview
 from wsi_core.workshop import open_workshop
 
+LETTERS = str.maketrans("0123456789", "hijklmnopq")
+
 
 @pytest.fixture(scope="module")
 def shared_texts(tmp_path_factory):
@@ -158,6 +160,14 @@ def test_a_corpus_on_one_line_is_read_to_its_end(tmp_path, out):
     model = build(iter([tmp_path / "line.txt"]), out)
     assert model.info()["tokens"] == len(text.split()) + 5 > 10_000
     assert len(model.induce("zebra").mentions) == 5
+
+
+def test_one_off_words_are_counted_but_get_no_place(texts, out, reference):
+    noise = " ".join(f"q{number:x}".translate(LETTERS) for number in range(5000))
+    (texts / "scan.txt").write_text(noise)
+    model = build(texts, out, language="en")
+    assert model.corpus.tokens == reference.corpus.tokens + 5000
+    assert model.vocabulary.words() == reference.vocabulary.words()
 
 
 def test_a_changed_file_with_its_old_size_and_date_is_read_again(texts, out):

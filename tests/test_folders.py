@@ -5,7 +5,7 @@ import pytest
 
 from tests.corpora import contents
 from wsi_core import WsiError, load
-from wsi_core.folders import MANIFEST, check_destination, find_model, publish, seal_trees
+from wsi_core.folders import MANIFEST, check_destination, find_model, publish
 
 
 def publish_copy(model, folder):
@@ -32,7 +32,6 @@ def test_any_damaged_file_is_noticed_and_the_model_can_be_built_again(own_model,
 def test_damaged_trees_can_be_thrown_away(own_model):
     trees = own_model.data / "trees"
     own_model.grow_trees(workers=1)
-    seal_trees(trees)
     load(own_model.path)
     (trees / "merges.npy").unlink()
     with pytest.raises(WsiError, match=r"trees .* are damaged\. Delete"):

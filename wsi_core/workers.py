@@ -1,9 +1,10 @@
 """Where shards of work run: on this machine's cores, or on a Dask cluster."""
 
+import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
@@ -58,7 +59,9 @@ class Workers:
         # Unlike multiprocessing, loky does not run the calling script again in each process.
         from joblib.externals.loky import ProcessPoolExecutor
 
-        pool = ProcessPoolExecutor(min(self.count, len(tasks)), initializer=_follow_parent)
+        pool = ProcessPoolExecutor(
+            min(self.count, len(tasks)), initializer=_follow, initargs=(os.getpid(),)
+        )
         try:
             yield from pool.map(_on_one_core, [work] * len(tasks), tasks)
         finally:
@@ -70,20 +73,20 @@ def _on_one_core(work: Callable[[Task], Result], task: Task) -> Result:
         return work(task)
 
 
-def _follow_parent() -> None:
+def _follow(parent: int) -> None:
     """End this worker when the process that started it is killed."""
-    import os
     import signal
     import threading
 
     import psutil
 
-    def watch(parent: psutil.Process) -> None:
-        parent.wait()
+    def watch() -> None:
+        with suppress(psutil.NoSuchProcess):
+            psutil.Process(parent).wait()
         os._exit(1)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C
-    threading.Thread(target=watch, args=(psutil.Process(os.getppid()),), daemon=True).start()
+    threading.Thread(target=watch, daemon=True).start()
 
 
 @contextmanager
@@ -141,6 +144,6 @@ def _connect(scheduler: str) -> Any:
     except TimeoutError:
         client.close()
         raise WsiError(
-            f"The scheduler at {scheduler} has no workers. Start some with `dask worker {scheduler}`."
+            f"The scheduler at {scheduler} has no workers. Start some: dask worker {scheduler}"
         ) from None
     return client

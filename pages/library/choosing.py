@@ -8,7 +8,6 @@ from pathlib import Path
 import streamlit as st
 
 from pages.shared.scripts import component
-from pages.shared.text import plain
 from wsi_core.library.uploads import Upload
 from wsi_core.reading.wikipedia import DUMPS, dump_url
 from wsi_core.text.articles import example_dump
@@ -95,9 +94,7 @@ def _wikipedia() -> Texts:
     )
     url = dump_url(code, os.environ.get(MIRROR_VARIABLE) or DUMPS)
     st.caption(
-        plain(
-            f"Build downloads {url}. A small Wikipedia is some hundred megabytes; the largest are "
-            "many gigabytes, and take hours."
-        )
+        f"Build downloads `{url}`. A small Wikipedia is a few hundred megabytes; the largest are "
+        "many gigabytes, and take hours."
     )
     return Texts(url, url.rpartition("/")[2].partition("-")[0])

@@ -102,7 +102,7 @@ def _preview_of(texts: Texts) -> tuple[Preview | None, str | None]:
     """The preview, unless a person must first say which column holds the text; and that column."""
     try:
         seen = _look_at(texts.place, None)
-        columns, prompt = seen.columns, "Found by itself"
+        columns, prompt = seen.columns, "Detected"
     except TextColumnNeeded as question:
         seen, columns, prompt = None, question.columns, "Choose the column that holds the text"
         st.info("More than one column could hold the text. Which is it?")

@@ -83,8 +83,9 @@ def test_the_time_left_follows_the_rate_so_far():
     assert forecast.status("Reading files", 0).seconds_left is None
     reading = forecast.status("Reading files", 0.75)
     assert (reading.seconds_left, reading.for_stage) == (20, True)
-    forecast.status("Finding words", 0)
+    start = forecast.status("Finding words", 0)
     half, end = forecast.status("Learning topics", 0), forecast.status("Saving", 1)
-    assert (half.seconds_left, half.for_stage) == (10, False)
+    speed = (half.done - start.done) / 10
+    assert (half.seconds_left, half.for_stage) == (pytest.approx((1 - half.done) / speed), False)
     assert half.finished == ("Reading files", "Finding words")
     assert reading.done < half.done < end.done == 1

@@ -22,13 +22,13 @@ _REPORT_SECONDS = 0.2
 
 
 def rehearse() -> None:
-    """Build a tiny model. On a new install, that compiles every kernel."""
+    """Build a tiny model and a tree. On a new install, that compiles every kernel."""
     letters = random.Random(0)
     words = ["".join(letters.choices("bdgkaou", k=6)) for _ in range(100)]
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder, suppress(WsiError):
         text = Path(folder, "words.txt")
         text.write_text(" ".join(letters.choices(words, k=2000)))
-        build(text, Path(folder, "model"), language="en", workers=1)
+        build(text, Path(folder, "model"), language="en", workers=1).induce(words[0])
 
 
 def run(job: Job) -> None:

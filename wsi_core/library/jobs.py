@@ -142,7 +142,8 @@ def prepare() -> None:
     with _starting:
         if _standby and _standby[0].poll() is None:
             return
-        command = [sys.executable, "-P", "-m", "wsi_core.library.builder", str(os.getpid())]
+        python = [sys.executable, "-P", "-W", "ignore::UserWarning"]  # loky's, after a cancel
+        command = [*python, "-m", "wsi_core.library.builder", str(os.getpid())]
         builder = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL)
         _standby[:] = [builder]
         Thread(target=builder.wait, daemon=True).start()

@@ -14,7 +14,7 @@ import msgspec
 from wsi_core.errors import WsiError
 from wsi_core.home import cache_folder
 
-_FORGOTTEN_SECONDS = 7 * 24 * 3600
+_FORGOTTEN_SECONDS = 24 * 3600
 _BUNDLE = re.compile(r"\.\d+-files$")
 
 
