@@ -5,7 +5,7 @@ import pytest
 from scipy.sparse import csr_array
 
 from wsi_core.dive import vectors
-from wsi_core.dive.counts import Counts, count_pairs
+from wsi_core.dive.counts import Counts, count_pairs, narrow_stream
 from wsi_core.progress import silent
 from wsi_core.text.vocabulary import EDGE_ID
 from wsi_core.workers import Workers
@@ -29,7 +29,8 @@ def test_counts_agree_with_a_plain_loop(model):
         if context < contexts and len(found) * total >= 30 * seen[word] * seen[context]
     }
 
-    counts = count_pairs(corpus, vocabulary, contexts, Workers(2), silent)
+    with narrow_stream(corpus, contexts) as stream:
+        counts = count_pairs(corpus, vocabulary, stream, Workers(2), silent)
     rows = np.repeat(np.arange(len(vocabulary)), np.diff(counts.offsets))
     pairs = list(zip(rows.tolist(), counts.columns.tolist(), strict=True))
     assert dict(zip(pairs, counts.values.tolist(), strict=True)) == expected

@@ -1,7 +1,10 @@
 """Counting which words occur together, with the PMI filter of DIVE's authors."""
 
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from itertools import pairwise
 from pathlib import Path
 
@@ -9,7 +12,7 @@ import numpy as np
 from numba import njit
 
 from wsi_core.progress import Progress, tracked
-from wsi_core.storage import offsets_of
+from wsi_core.storage import array_writer, load_array, offsets_of
 from wsi_core.text.corpus import Corpus
 from wsi_core.text.vocabulary import EDGE_ID, Vocabulary
 from wsi_core.workers import Workers
@@ -17,6 +20,7 @@ from wsi_core.workers import Workers
 WINDOW = 10  # content words a side
 LEAST_RATIO = 1.5  # of a pair's count to its chance count
 _BATCH = 32
+_SLAB = 4_000_000
 _TASK_MENTIONS = 1_000_000
 _TASK_WORDS = 2000
 
@@ -65,7 +69,7 @@ def _count_rows(
         for batch in range(0, len(mentions), _BATCH):
             # Loads that wait for nothing overlap, and leave the windows in the cache.
             for mention in mentions[batch : batch + _BATCH]:
-                for step in (-24, -8, 8, 24):
+                for step in (-24, 0, 24):
                     seen[EDGE_ID] += terms[np.int64(mention) + step]
             for mention in mentions[batch : batch + _BATCH]:
                 for step in (-1, 1):
@@ -74,7 +78,7 @@ def _count_rows(
                         term = terms[np.uint64(position)]  # unsigned: no check for wrapping
                         if term == EDGE_ID:
                             break
-                        seen[np.uint32(min(term, contexts))] += _TALLIES[np.uint32(words)]
+                        seen[term] += _TALLIES[np.uint32(words)]
                         words += term >= first_word
                         position += step
         before = kept
@@ -87,13 +91,43 @@ def _count_rows(
     return sizes, columns[:kept].copy(), tallies[:kept]
 
 
+@dataclass
+class Stream:
+    """A corpus's terms in 16 bits, with all from `limit` on as one: half the memory to scan.
+
+    Threads share one map of its file. Another machine is sent the path, and maps it itself.
+    """
+
+    folder: Path
+    limit: int
+
+    @cached_property
+    def terms(self) -> np.ndarray:
+        return load_array(self.folder, "terms")
+
+    def __reduce__(self) -> tuple[type, tuple[Path, int]]:
+        return Stream, (self.folder, self.limit)
+
+
+@contextmanager
+def narrow_stream(corpus: Corpus, limit: int) -> Iterator[Stream]:
+    stream, size = Stream(corpus.folder.with_name("stream"), limit), len(corpus.text.terms)
+    try:
+        with array_writer(stream.folder, "terms", np.uint16, (size,)) as append:
+            for start in range(0, size, _SLAB):  # each map is dropped once read
+                append(np.minimum(load_array(corpus.folder, "terms")[start : start + _SLAB], limit))
+        yield stream
+    finally:
+        vars(stream).pop("terms", None)
+        shutil.rmtree(stream.folder, ignore_errors=True)
+
+
 def _count_shard(
-    words: tuple[int, int], folder: Path, chances: np.ndarray, first_word: int
+    words: tuple[int, int], folder: Path, stream: Stream, chances: np.ndarray, first_word: int
 ) -> tuple[np.ndarray, ...]:
-    corpus = Corpus.load(folder)
-    offsets = corpus.posting_offsets[words[0] : words[1] + 1]
-    terms = corpus.text.terms
-    sizes, columns, tallies = _count_rows(terms, corpus.postings, offsets, chances, first_word)
+    offsets = load_array(folder, "posting_offsets")[words[0] : words[1] + 1]
+    postings = load_array(folder, "postings")
+    sizes, columns, tallies = _count_rows(stream.terms, postings, offsets, chances, first_word)
     values = (tallies & _COUNT_BITS).astype(np.float32)
     closeness = np.rint(4 * (tallies >> _COUNT_BITS.bit_length()).astype(np.float32) / values)
     return sizes, columns, values, closeness.astype(np.uint8)
@@ -108,12 +142,16 @@ def word_ranges(corpus: Corpus, mentions: int, words: int) -> list[tuple[int, in
 
 
 def count_pairs(
-    corpus: Corpus, vocabulary: Vocabulary, contexts: int, workers: Workers, progress: Progress
+    corpus: Corpus, vocabulary: Vocabulary, stream: Stream, workers: Workers, progress: Progress
 ) -> Counts:
-    total = max(1, len(corpus.postings))
+    total, contexts = max(1, len(corpus.postings)), stream.limit
     chances = LEAST_RATIO * 2 * WINDOW * vocabulary.counts[:contexts] / total
     count = partial(
-        _count_shard, folder=corpus.folder, chances=chances, first_word=vocabulary.first_word
+        _count_shard,
+        folder=corpus.folder,
+        stream=stream,
+        chances=chances,
+        first_word=vocabulary.first_word,
     )
     tasks = word_ranges(corpus, _TASK_MENTIONS, _TASK_WORDS)
     shards = list(

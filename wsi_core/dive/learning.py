@@ -1,9 +1,11 @@
 """From an indexed corpus to a `Space`, learned afresh or borrowed from another model."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from wsi_core.dive import training, vectors
-from wsi_core.dive.counts import count_pairs
+from wsi_core.dive.counts import Stream, count_pairs, narrow_stream
 from wsi_core.dive.slots import learn_slots
 from wsi_core.dive.space import TOP_WORDS, Space, from_bytes, to_bytes, unit
 from wsi_core.errors import WsiError
@@ -58,6 +60,12 @@ def _whitened(raw: np.ndarray, counts: np.ndarray) -> np.ndarray:
     return from_bytes(to_bytes(unit(raw)))
 
 
+def _reading(stream: Stream, corpus: Corpus) -> Corpus:
+    """The corpus over `stream`, with maps of its own, so that their pages go when it does."""
+    fresh = Corpus.load(corpus.folder)
+    return replace(fresh, text=replace(fresh.text, terms=stream.terms))
+
+
 def learn_space(
     corpus: Corpus,
     vocabulary: Vocabulary,
@@ -78,11 +86,12 @@ def learn_space(
             f"ones recur, but {topics} topics need {_WORDS_A_TOPIC * topics:,}. Add more text"
             f"{fewer} or borrow a model's topics with --base english."
         )
-    progress("Learning word slots", 0)
-    slots = learn_slots(Corpus.load(corpus.folder), vocabulary, seed)  # its own map, freed after
-    progress("Learning word slots", 1)
     contexts = min(_CONTEXTS, len(vocabulary))
-    counts = count_pairs(corpus, vocabulary, contexts, workers, progress)
+    progress("Learning word slots", 0)
+    with narrow_stream(corpus, contexts) as stream:
+        slots = learn_slots(_reading(stream, corpus), vocabulary, seed)
+        progress("Learning word slots", 1)
+        counts = count_pairs(corpus, vocabulary, stream, workers, progress)
     # Every word bears the same negative weight, so those far below the mean count end at zero.
     lively = np.count_nonzero(word_counts >= word_counts.sum() / words / 3)
     core = min(contexts, vocabulary.first_word + max(lively, 16 * topics))
@@ -123,7 +132,8 @@ def borrow_space(
     if not word_counts.any():
         raise WsiError("The corpus has no words besides function words. Add more text.")
     contexts = min(known, np.iinfo(np.uint16).max)
-    counts = count_pairs(corpus, vocabulary, contexts, workers, progress)
+    with narrow_stream(corpus, contexts) as stream:
+        counts = count_pairs(corpus, vocabulary, stream, workers, progress)
     progress("Folding in new words", 0)
     dive = training.fold_in(counts, word_counts, known, base.dive_contexts, seed, workers)
     projection = base.vectors[:contexts] * base.weights[:contexts, None]

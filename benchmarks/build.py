@@ -1,0 +1,86 @@
+"""`wsi build`, trees and commands on the English corpus, beside gensim's skip-gram."""
+
+import argparse
+import re
+import time
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+import orjson
+from joblib import cpu_count
+
+import wsi_core
+from benchmarks.measuring import unpack_enwiki, wsi
+
+SENSEGRAM_SECONDS_A_WORD = 0.22  # its own code, on one core, on this corpus
+EPOCHS = 5
+LONGEST_SENTENCE = 10_000  # gensim drops what follows
+
+
+def yardstick(parts: list[Path]) -> float:
+    """Skip-gram with gensim's defaults on all cores, scaled up from one epoch on one part."""
+    from gensim.models import Word2Vec
+
+    texts = (orjson.loads(line)["text"] for line in parts[0].read_bytes().splitlines())
+    sentences = [
+        words[start : start + LONGEST_SENTENCE]
+        for words in (re.findall(r"\w+", text.lower()) for text in texts)
+        for start in range(0, len(words), LONGEST_SENTENCE)
+    ]
+    peer = Word2Vec(sg=1, workers=cpu_count())
+    peer.build_vocab(sentences)
+    started = time.perf_counter()
+    peer.train(sentences, total_examples=len(sentences), epochs=1)
+    return (time.perf_counter() - started) * EPOCHS * len(parts)
+
+
+def time_words(folder: Path) -> None:
+    model = wsi_core.load(folder)
+    words = model.vocabulary.words(10_000)
+    model.senses(words.pop())
+    seconds = []
+    for word in words[5::25]:
+        started = time.perf_counter()
+        model.senses(word)
+        seconds.append(time.perf_counter() - started)
+    median, most, worst = 1000 * np.percentile(seconds, [50, 95, 100])
+    print(
+        f"model.senses, {len(seconds)} of the 10,000 commonest words: median {median:.0f} ms, "
+        f"95th percentile {most:.0f} ms, slowest {worst:.0f} ms"
+    )
+
+
+def time_commands(folder: Path) -> None:
+    for arguments in (["--help"], ["senses", "bank"], ["senses", "bank", "--model", folder]):
+        seconds = np.median([wsi(*arguments).seconds for _ in range(5)])
+        print(f"wsi {' '.join(map(str, arguments[:3]))}: {seconds:.2f} s")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--out", type=Path, help="keep the model here")
+    args = parser.parse_args()
+    with TemporaryDirectory() as name:
+        scratch = Path(name)
+        parts, out = unpack_enwiki(args.data, scratch / "texts"), args.out or scratch / "model"
+        peer = yardstick(parts)
+        print(f"yardstick: {peer:.0f} s")
+        for title in ("first build, which compiles", "later build"):
+            run = wsi("build", *parts, "--out", out, NUMBA_CACHE_DIR=str(scratch / "numba"))
+            print(f"{title}: {run}, {peer / run.seconds:.1f} times faster")
+        for stage, seconds in run.stages.items():
+            print(f"  {stage}: {seconds:.1f} s")
+        time_words(out)
+        time_commands(out)
+        run, words = wsi("trees", "--model", out), wsi_core.load(out).info()["vocabulary"]
+        each = run.seconds / words
+        print(
+            f"wsi trees, {words:,} words: {run}, {1000 * each:.2f} ms a word, "
+            f"{SENSEGRAM_SECONDS_A_WORD / each:.0f} times SenseGram's recorded speed"
+        )
+
+
+if __name__ == "__main__":
+    main()
