@@ -102,9 +102,7 @@ def unpack(data: Path) -> tuple[Space, Forest]:
         vectors=from_bytes(load_array(folder, "vectors")),
         weights=load_array(folder, "weights"),
         top_words=top_words,
-        learned_from=load_array(folder, "learned_from")
-        if (folder / "learned_from.npy").exists()
-        else np.array(10**8),
+        learned_from=load_array(folder, "learned_from"),
         slots=load_array(folder, "slots").astype(np.float32),
     )
     arrays = dict(Forest.load(data / "trees").arrays)

@@ -99,10 +99,5 @@ class Space:
 
     @classmethod
     def load(cls, folder: Path) -> "Space":
-        arrays = (
-            load_array(folder, field.name)
-            if field.name != "learned_from" or (folder / "learned_from.npy").exists()
-            else np.array(10**8)
-            for field in fields(cls)[1:]
-        )
+        arrays = (load_array(folder, field.name) for field in fields(cls)[1:])
         return cls(Vocabulary.load(folder), *arrays)

@@ -97,7 +97,7 @@ def find_mentions(headword: Headword, corpus: Corpus) -> Mentions:
 def scan_mentions(
     headword: Headword, text: IndexedText, rarest: np.ndarray | None = None
 ) -> Mentions:
-    """A headword's mentions, whatever their tags. `rarest` is where its rarest term is, if known."""
+    """A headword's mentions, of any tag. `rarest` has the places of its rarest term, if known."""
     terms = headword.terms
     positions = np.flatnonzero(text.terms == max(terms)) if rarest is None else rarest
     positions = positions - terms.index(max(terms))

@@ -106,6 +106,6 @@ class Vocabulary:
             counts,
             saved["first_word"],
             saved["supplied"],
-            saved.get("usual", {}),
+            saved["usual"],
             saved.get("rarer", []),
         )
