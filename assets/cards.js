@@ -10,8 +10,15 @@ const UNSTABLE = 0.5;
 const STABILITY = "How well this sense comes back when the mentions are resampled, from 0 to 1";
 
 function example([left, word, right], isWhole) {
-  const lead = isWhole || left.length < LEAD ? left : `…${left.slice(-LEAD).replace(/^\S{0,20} /, "")}`;
-  return element("p", { className: "example", dir: "auto" }, lead, element("mark", {}, word), right);
+  const lead =
+    isWhole || left.length < LEAD ? left : `…${left.slice(-LEAD).replace(/^\S{0,20} /, "")}`;
+  return element(
+    "p",
+    { className: "example", dir: "auto" },
+    lead,
+    element("mark", {}, word),
+    right,
+  );
 }
 
 class Card {
@@ -19,9 +26,18 @@ class Card {
     this.explorer = explorer;
     this.summary = element("div", { className: "summary", onclick: (event) => this.focus(event) });
     this.label = this.field("input", "rename", "label", { type: "text", ariaLabel: "Label" });
-    this.definition = this.field("textarea", "define", "definition", { rows: 2, ariaLabel: "Definition" });
+    this.definition = this.field("textarea", "define", "definition", {
+      rows: 2,
+      ariaLabel: "Definition",
+    });
     this.controls = element("div");
-    this.editor = element("div", { className: "editor", hidden: true }, this.label, this.definition, this.controls);
+    this.editor = element(
+      "div",
+      { className: "editor", hidden: true },
+      this.label,
+      this.definition,
+      this.controls,
+    );
     this.node = element("article", { className: "card" }, this.summary, this.editor);
   }
 
@@ -44,7 +60,11 @@ class Card {
   focus({ target }) {
     const { number, id } = this.sense;
     if (!id || target.closest("a, button:not(.label)") || !getSelection().isCollapsed) return;
-    this.explorer.send("look", { sense: this.explorer.scene.focus === number ? null : number, leaf: null, tab: "" });
+    this.explorer.send("look", {
+      sense: this.explorer.scene.focus === number ? null : number,
+      leaf: null,
+      tab: "",
+    });
   }
 
   /** While the slider moves, `sense` may be only a sketch, with no id and no lines. */
@@ -63,7 +83,11 @@ class Card {
       this.header(canEdit),
       element("div", { className: "bar" }),
       sense.definition && element("p", { className: "definition", dir: "auto" }, sense.definition),
-      element("p", { className: "words" }, sense.words.map((word) => this.wordLink(word, word))),
+      element(
+        "p",
+        { className: "words" },
+        sense.words.map((word) => this.wordLink(word, word)),
+      ),
       this.examples(isOpen),
       this.facts(),
       isOpen && this.details(),
@@ -90,7 +114,8 @@ class Card {
       element("button", { className: "label quiet", dir: "auto", title: "Show its lines" }, label),
       element("small", { className: "id" }, [id, pos].filter(Boolean).join(" · ")),
       element("span", { className: "share" }, percent(share)),
-      canEdit && element("button", { className: "edit", onclick }, this.editor.hidden ? "Edit" : "Done"),
+      canEdit &&
+        element("button", { className: "edit", onclick }, this.editor.hidden ? "Edit" : "Done"),
     );
   }
 
@@ -98,8 +123,10 @@ class Card {
     const { examples } = this.sense;
     const { corporaUrl, editable } = this.explorer.scene;
     if (!examples) return element("p", { className: "example" });
-    if (examples.length) return examples.slice(0, isOpen ? undefined : 1).map((parts) => example(parts, isOpen));
-    const offer = corporaUrl && editable && element("a", { href: corporaUrl }, "Build from more text");
+    if (examples.length)
+      return examples.slice(0, isOpen ? undefined : 1).map((parts) => example(parts, isOpen));
+    const offer =
+      corporaUrl && editable && element("a", { href: corporaUrl }, "Build from more text");
     const where = corporaUrl ? "the example articles" : "this corpus";
     return element("p", {}, element("small", {}, `No line of ${where} has this sense. `, offer));
   }
@@ -125,7 +152,12 @@ class Card {
   details() {
     const { topicsUrl } = this.explorer.scene;
     const topic = ({ id, words }) =>
-      element("span", {}, element("a", { href: `${topicsUrl}&topic=${id}` }, `Topic ${id}`), ` ${words.slice(0, 3).join(", ")}`);
+      element(
+        "span",
+        {},
+        element("a", { href: `${topicsUrl}&topic=${id}` }, `Topic ${id}`),
+        ` ${words.slice(0, 3).join(", ")}`,
+      );
     return element("p", { className: "facts" }, (this.sense.topics ?? []).map(topic));
   }
 
@@ -138,24 +170,49 @@ class Card {
     }
     const others = senses.filter((other) => other.id !== id);
     const siblings = senses.filter((other) => other.parent === parent).map((other) => other.id);
-    const each = (act) => others.map((other) => [`${other.number}. ${other.label}`, () => act(other.id)]);
+    const each = (act) =>
+      others.map((other) => [`${other.number}. ${other.label}`, () => act(other.id)]);
     const nest = (under) => explorer.send("nest", { sense: id, under });
     const swap = (arrow, title, step) => {
       const other = siblings[siblings.indexOf(id) + step];
       const senses = step < 0 ? [id, other] : [other, id];
-      return explorer.button(arrow, "reorder", { senses }, { disabled: !other, title, ariaLabel: title });
+      return explorer.button(
+        arrow,
+        "reorder",
+        { senses },
+        { disabled: !other, title, ariaLabel: title },
+      );
     };
     const speech = () => {
       const options = [option("", "Word class…"), partsOfSpeech.map((name) => option(name, name))];
       const onchange = ({ target }) => explorer.send("set_pos", { pos: target.value, sense: id });
-      return Object.assign(element("select", { onchange, ariaLabel: "Part of speech" }, ...options), { value: pos });
+      return Object.assign(
+        element("select", { onchange, ariaLabel: "Part of speech" }, ...options),
+        { value: pos },
+      );
     };
     redraw(this.controls, [id, pos, leaves, senses.map((s) => [s.id, s.label, s.parent])], () => [
       speech(),
-      menu("Merge into…", each((heir) => explorer.send("merge", { senses: [heir, id] }))),
-      menu("Nest under…", [...each(nest), ...(parent ? [["No other sense", () => nest(null)]] : [])]),
-      explorer.button("Split", "split", { sense: id }, { disabled: leaves.length < 2, title: "Split it at its top fork" }),
-      explorer.button("Discard", "discard", { sense: id }, { disabled: !others.length, title: "Call it noise" }),
+      menu(
+        "Merge into…",
+        each((heir) => explorer.send("merge", { senses: [heir, id] })),
+      ),
+      menu("Nest under…", [
+        ...each(nest),
+        ...(parent ? [["No other sense", () => nest(null)]] : []),
+      ]),
+      explorer.button(
+        "Split",
+        "split",
+        { sense: id },
+        { disabled: leaves.length < 2, title: "Split it at its top fork" },
+      ),
+      explorer.button(
+        "Discard",
+        "discard",
+        { sense: id },
+        { disabled: !others.length, title: "Call it noise" },
+      ),
       swap("↑", "Move up", -1),
       swap("↓", "Move down", 1),
     ]);
@@ -175,7 +232,8 @@ export class Deck {
     return nodes.map((node, place) => {
       const size = numbers.filter((number) => number === place + 1).length;
       const { leaves } = senses[place] ?? { leaves: [] };
-      const isSame = !kept && leaves.length === size && leaves.every((leaf) => numbers[leaf] === place + 1);
+      const isSame =
+        !kept && leaves.length === size && leaves.every((leaf) => numbers[leaf] === place + 1);
       return isSame ? senses[place] : { ...tree.nodes[node], number: place + 1 };
     });
   }
@@ -191,16 +249,27 @@ export class Deck {
     }
     this.word = word;
     list.classList.toggle("crowded", senses.length >= CROWDED);
-    this.cards = new Map(senses.map(({ number }) => [number, this.cards.get(number) ?? new Card(explorer)]));
+    this.cards = new Map(
+      senses.map(({ number }) => [number, this.cards.get(number) ?? new Card(explorer)]),
+    );
     const nodes = [...this.cards.values()].map((card) => card.node);
     for (const child of [...list.children]) if (!nodes.includes(child)) child.remove();
-    nodes.forEach((node, place) => list.children[place] === node || list.insertBefore(node, list.children[place]));
-    for (const sense of senses) this.cards.get(sense.number).show(sense, senses.length, Boolean(preview));
+    nodes.forEach(
+      (node, place) =>
+        list.children[place] === node || list.insertBefore(node, list.children[place]),
+    );
+    for (const sense of senses)
+      this.cards.get(sense.number).show(sense, senses.length, Boolean(preview));
 
     const gone = preview ? [] : discarded;
     redraw(explorer.find("discarded"), gone, () =>
       gone.map(({ id, label }) =>
-        element("p", {}, `Discarded: ${id} ${label}`, explorer.canEdit && explorer.button("Restore", "restore", { sense: id })),
+        element(
+          "p",
+          {},
+          `Discarded: ${id} ${label}`,
+          explorer.canEdit && explorer.button("Restore", "restore", { sense: id }),
+        ),
       ),
     );
   }

@@ -51,14 +51,23 @@ class Concordance extends Part {
   drawSenses() {
     const { senses, senseless, view, leaf, title } = this.scene;
     const chip = (sense, label, count) => {
-      const parts = [sense !== null && this.badge(sense), element("bdi", {}, label), element("small", {}, number(count))];
+      const parts = [
+        sense !== null && this.badge(sense),
+        element("bdi", {}, label),
+        element("small", {}, number(count)),
+      ];
       return this.button(parts, "look", { sense }, { ariaPressed: view.sense === sense });
     };
     redraw(this.find("senses"), [senses, senseless, view.sense, view.leaf], () => [
-      chip(null, "All senses", senses.reduce((sum, { count }) => sum + count, senseless)),
+      chip(
+        null,
+        "All senses",
+        senses.reduce((sum, { count }) => sum + count, senseless),
+      ),
       senses.map(({ number, label, count }) => (count > 0 || !title) && chip(number, label, count)),
       senseless > 0 && chip(0, "No sense", senseless),
-      view.leaf !== null && this.button(`Leaf: ${leaf ?? "none"} ✕`, "look", { leaf: null }, { ariaPressed: true }),
+      view.leaf !== null &&
+        this.button(`Leaf: ${leaf ?? "none"} ✕`, "look", { leaf: null }, { ariaPressed: true }),
     ]);
   }
 
@@ -66,22 +75,51 @@ class Concordance extends Part {
     const { view, orders, subsets, forms, labelled, untaught } = this.scene;
     const filter = (name, ariaLabel, choices) => {
       const onchange = ({ target }) => this.send("look", { [name]: target.value });
-      const select = element("select", { ariaLabel, onchange }, choices.map((pair) => option(...pair)));
+      const select = element(
+        "select",
+        { ariaLabel, onchange },
+        choices.map((pair) => option(...pair)),
+      );
       return Object.assign(select, { value: view[name] });
     };
-    redraw(this.find("filters"), [view.order, view.form, view.case, view.only, subsets, forms], () => [
-      filter("order", "Sort by", Object.entries(orders).map(([key, name]) => [key, `Sort: ${name.toLowerCase()}`])),
-      filter("form", "Written form", [["", "Any form"], ...forms.map(([form, count]) => [form, `${form} (${number(count)})`])]),
-      filter("case", "Case", Object.entries(CASES)),
-      filter("only", "Show", Object.entries(subsets)),
-    ]);
-    const teach = { className: "primary", disabled: !untaught, title: "Learn from your labels, and retag the other lines" };
+    redraw(
+      this.find("filters"),
+      [view.order, view.form, view.case, view.only, subsets, forms],
+      () => [
+        filter(
+          "order",
+          "Sort by",
+          Object.entries(orders).map(([key, name]) => [key, `Sort: ${name.toLowerCase()}`]),
+        ),
+        filter("form", "Written form", [
+          ["", "Any form"],
+          ...forms.map(([form, count]) => [form, `${form} (${number(count)})`]),
+        ]),
+        filter("case", "Case", Object.entries(CASES)),
+        filter("only", "Show", Object.entries(subsets)),
+      ],
+    );
+    const teach = {
+      className: "primary",
+      disabled: !untaught,
+      onclick: ({ target }) => {
+        Object.assign(target, { disabled: true, textContent: "Retagging every line…" });
+        this.find("teaching").drawnFor = null;
+        this.send("teach");
+      },
+      title: "Learn from your labels, and retag the other lines",
+    };
     redraw(this.find("teaching"), [labelled, untaught, this.canEdit], () =>
       this.canEdit
         ? [
             labelled > 0 && element("small", {}, `${counted(labelled, "line")} labelled`),
-            this.button("Label the least certain", "look", { only: "doubtful", order: "", sense: null, tab: "" }),
-            labelled + untaught > 0 && this.button("Teach the tagger", "teach", {}, teach),
+            this.button("Label the least certain", "look", {
+              only: "doubtful",
+              order: "",
+              sense: null,
+              tab: "",
+            }),
+            labelled + untaught > 0 && element("button", teach, "Teach the tagger"),
           ]
         : [],
     );
@@ -90,12 +128,16 @@ class Concordance extends Part {
   message() {
     const { moves, view, total, inCorpus } = this.scene;
     if (moves) {
-      const move = ([from, to, count]) => `${number(count)} from ${from ?? "no sense"} to ${to ?? "no sense"}`;
+      const move = ([from, to, count]) =>
+        `${number(count)} from ${from ?? "no sense"} to ${to ?? "no sense"}`;
       const moved = moves.reduce((sum, [, , count]) => sum + count, 0);
       if (!moved) return "The tagger has learned your labels, and no other line changed its sense.";
       return `Teaching retagged ${counted(moved, "line")}: ${moves.slice(0, 4).map(move).join(", ")}${moves.length > 4 ? ", and more" : ""}. Undo takes it back.`;
     }
-    if (!total) return inCorpus ? "No line passes these filters." : "The articles at hand have no line with this word.";
+    if (!total)
+      return inCorpus
+        ? "No line passes these filters."
+        : "The articles at hand have no line with this word.";
     if (view.only === "doubtful" && this.canEdit) {
       return "Labels on these lines teach the most. Confirm a line with ✓, or click its number to move it. Then teach the tagger.";
     }
@@ -108,7 +150,10 @@ class Concordance extends Part {
 
   /** Each sense, and noise, as a place to move lines to. */
   destinations(move) {
-    const senses = this.scene.senses.map(({ id, number, label }) => [`${number}. ${label}`, () => move(id)]);
+    const senses = this.scene.senses.map(({ id, number, label }) => [
+      `${number}. ${label}`,
+      () => move(id),
+    ]);
     return [...senses, ["No sense (noise)", () => move(null)]];
   }
 
@@ -117,7 +162,9 @@ class Concordance extends Part {
     const list = this.find("lines");
     while (list.children.length > lines.length) list.lastChild.remove();
     lines.forEach((row, place) => {
-      const node = list.children[place] ?? list.appendChild(element("div", { className: "line", role: "listitem" }));
+      const node =
+        list.children[place] ??
+        list.appendChild(element("div", { className: "line", role: "listitem" }));
       const isWide = this.widened.has(row.line);
       Object.assign(node.dataset, { line: row.line, sense: row.sense });
       node.classList.toggle("wide", isWide);
@@ -133,7 +180,11 @@ class Concordance extends Part {
     const { line, labelled, starred, was, source } = row;
     const lines = [line];
     const sense = this.scene.senses.find(({ number }) => number === row.sense);
-    const mover = () => menu("Move this line to…", this.destinations((to) => this.send("move", { lines, to })));
+    const mover = () =>
+      menu(
+        "Move this line to…",
+        this.destinations((to) => this.send("move", { lines, to })),
+      );
     const toggle = (sign, title, ariaPressed, action, values) =>
       this.button(sign, action, { lines, ...values }, { title, ariaLabel: title, ariaPressed });
     const onclick = (event) => this.select(line, event);
@@ -167,7 +218,14 @@ class Concordance extends Part {
     const facts = Object.entries(metadata).map((pair) => pair.join(": "));
     return element(
       "div",
-      { className: "text", dir: "auto", tabIndex: 0, title: isWide ? "" : "Show the paragraph", onclick, onkeydown },
+      {
+        className: "text",
+        dir: "auto",
+        tabIndex: 0,
+        title: isWide ? "" : "Show the paragraph",
+        onclick,
+        onkeydown,
+      },
       element("span", {}, isWide ? left : left.slice(-SIDE)),
       element("mark", {}, word),
       element("span", {}, isWide ? right : right.slice(0, SIDE)),
@@ -181,7 +239,8 @@ class Concordance extends Part {
     const from = shiftKey && shown.includes(this.anchor) ? this.anchor : line;
     const [first, last] = [shown.indexOf(from), shown.indexOf(line)].sort((a, b) => a - b);
     if (this.isAllSelected) this.selected = new Set(shown);
-    for (const each of shown.slice(first, last + 1)) this.selected[target.checked ? "add" : "delete"](each);
+    for (const each of shown.slice(first, last + 1))
+      this.selected[target.checked ? "add" : "delete"](each);
     Object.assign(this, { anchor: line, isAllSelected: false });
     this.drawLines();
   }
@@ -202,11 +261,19 @@ class Concordance extends Part {
     redraw(this.find("selection"), [size, total, senses], () => {
       const create = () => act("create", { label: label.value });
       const onkeydown = ({ key }) => key === "Enter" && create();
-      const label = element("input", { type: "text", placeholder: "Label of a new sense", ariaLabel: "Label of a new sense", onkeydown });
+      const label = element("input", {
+        type: "text",
+        placeholder: "Label of a new sense",
+        ariaLabel: "Label of a new sense",
+        onkeydown,
+      });
       if (!size) return [];
       return [
         element("b", {}, `${counted(size, "line")} selected`),
-        menu("Move to…", this.destinations((to) => act("move", { to }))),
+        menu(
+          "Move to…",
+          this.destinations((to) => act("move", { to })),
+        ),
         label,
         button("Make a sense", create),
         button("Star", () => act("star")),
@@ -218,8 +285,15 @@ class Concordance extends Part {
   }
 
   drawPager() {
-    const { view: { page }, pages, total, first, lines } = this.scene;
-    const turn = (label, to) => this.button(label, "look", { page: to }, { disabled: to < 1 || to > pages });
+    const {
+      view: { page },
+      pages,
+      total,
+      first,
+      lines,
+    } = this.scene;
+    const turn = (label, to) =>
+      this.button(label, "look", { page: to }, { disabled: to < 1 || to > pages });
     const range = `Lines ${number(first)} to ${number(first + lines.length - 1)} of ${number(total)}`;
     redraw(this.find("pager"), [page, total], () => [
       total > 0 && element("small", {}, range),

@@ -22,7 +22,10 @@ class Explorer extends Part {
     this.slider.onpointerdown = () => this.hold();
     this.onKey = (event) => this.shortcut(event);
     document.addEventListener("keydown", this.onKey);
-    for (const [name, Panel] of [["network", NetworkPanel], ["tree", TreePanel]]) {
+    for (const [name, Panel] of [
+      ["network", NetworkPanel],
+      ["tree", TreePanel],
+    ]) {
       libraries[name].then(() => {
         this.panels.push(new Panel(this, name));
         this.paint();
@@ -102,17 +105,25 @@ class Explorer extends Part {
 
   drawKeeping() {
     const { kept, provisional, editable, undo, redo } = this.scene;
-    const status = (kind, text, title) => element("span", { className: `status ${kind}`, title }, text);
+    const status = (kind, text, title) =>
+      element("span", { className: `status ${kind}`, title }, text);
     const step = (label, name, action) =>
       this.button(label, name, {}, { disabled: !action, title: `${label}: ${action}` });
     const keep = { className: "primary", title: "Save these senses in your inventory" };
     redraw(this.find("keeping"), [kept, provisional, editable, undo, redo], () => [
       provisional && status("provisional", "Provisional", "The kept senses are unchanged"),
       provisional && this.button("Back to kept", "recut", { method: "", encoder: "" }),
-      editable && kept && this.button("Remove", "unkeep", {}, { title: "Take this word out of the inventory" }),
-      editable && !provisional && (undo || redo) && [step("Undo", "undo", undo), step("Redo", "redo", redo)],
-      kept && status("kept", "✓ Kept", "These senses are in the inventory, and every edit is saved"),
-      editable && !kept && this.button(provisional ? "Keep this cut instead" : "Keep this cut", "keep", {}, keep),
+      editable &&
+        kept &&
+        this.button("Remove", "unkeep", {}, { title: "Take this word out of the inventory" }),
+      editable &&
+        !provisional &&
+        (undo || redo) && [step("Undo", "undo", undo), step("Redo", "redo", redo)],
+      kept &&
+        status("kept", "✓ Kept", "These senses are in the inventory, and every edit is saved"),
+      editable &&
+        !kept &&
+        this.button(provisional ? "Keep this cut instead" : "Keep this cut", "keep", {}, keep),
     ]);
   }
 

@@ -16,7 +16,11 @@ function shape(tag, attributes, ...children) {
 
 const badge = (x, y, radius, colour, ink, text) => [
   shape("circle", { cx: x, cy: y, r: radius, fill: colour }),
-  shape("text", { x, y: y + 4, fill: ink, "font-size": 11, "font-weight": 700, "text-anchor": "middle" }, text),
+  shape(
+    "text",
+    { x, y: y + 4, fill: ink, "font-size": 11, "font-weight": 700, "text-anchor": "middle" },
+    text,
+  ),
 ];
 
 class Panel {
@@ -41,7 +45,10 @@ class Panel {
     const isNew = setting !== this.setting;
     Object.assign(this, { frame, setting, state });
     if (isNew) this.prepare(tree, width, height);
-    this.recolour(frame, frame.numbers.map((sense) => this.explorer.colours(sense)[0]));
+    this.recolour(
+      frame,
+      frame.numbers.map((sense) => this.explorer.colours(sense)[0]),
+    );
     Object.assign(this.node.dataset, { word, senses: frame.numbers.join(" ") });
   }
 
@@ -83,16 +90,35 @@ export class TreePanel extends Panel {
   /** Plotly takes 25 ms to redraw. While the cut moves, the same traces go straight into its SVG. */
   sketch() {
     const { margin, width, height, xaxis, yaxis } = this.layout;
-    const scale = ([from, to], start, end) => (value) => start + ((end - start) * (value - from)) / (to - from);
+    const scale =
+      ([from, to], start, end) =>
+      (value) =>
+        start + ((end - start) * (value - from)) / (to - from);
     const across = scale(xaxis.range, margin.l, width - margin.r);
     const down = scale(yaxis.range, height - margin.b, margin.t);
     const shapes = this.traces.flatMap(({ x, y, line, marker, text, textfont }) => {
       if (marker) {
         const radius = (at) => (marker.size[at] ?? marker.size) / 2;
-        return x.flatMap((_, at) => badge(across(x[at]), down(y[at]), radius(at), marker.color[at], textfont?.color[at], text?.[at] ?? ""));
+        return x.flatMap((_, at) =>
+          badge(
+            across(x[at]),
+            down(y[at]),
+            radius(at),
+            marker.color[at],
+            textfont?.color[at],
+            text?.[at] ?? "",
+          ),
+        );
       }
-      const step = (_, at) => (x[at] === null ? "" : `${(x[at - 1] ?? null) === null ? "M" : "L"}${across(x[at])},${down(y[at])}`);
-      const stroke = { stroke: line.color, "stroke-width": line.width, "stroke-dasharray": line.dash ?? "none" };
+      const step = (_, at) =>
+        x[at] === null
+          ? ""
+          : `${(x[at - 1] ?? null) === null ? "M" : "L"}${across(x[at])},${down(y[at])}`;
+      const stroke = {
+        stroke: line.color,
+        "stroke-width": line.width,
+        "stroke-dasharray": line.dash ?? "none",
+      };
       return shape("path", { d: x.map(step).join(""), fill: "none", ...stroke });
     });
     this.node.querySelector(".sketch")?.remove();
@@ -158,23 +184,40 @@ export class NetworkPanel extends Panel {
     const scale = Math.min(1.1, width / across, height / down);
     const [stretchX, stretchY] = [width / scale / across, height / scale / down];
     const placed = (node) => ({ ...node, x: node.x * stretchX, y: node.y * stretchY });
-    const font = { color: this.colour("text"), strokeColor: this.colour("background"), strokeWidth: 3 };
+    const font = {
+      color: this.colour("text"),
+      strokeColor: this.colour("background"),
+      strokeWidth: 3,
+    };
     this.size = { width: width / scale, height: height / scale };
     this.edges.clear();
     this.nodes.clear();
     this.nodes.add(nodes.map((node) => ({ ...placed(node), font })));
     this.edges.add(edges.map((edge, id) => ({ ...edge, id })));
     this.network.setSize(`${width}px`, `${height}px`);
-    this.network.moveTo({ position: { x: this.size.width / 2, y: this.size.height / 2 + 8 }, scale });
+    this.network.moveTo({
+      position: { x: this.size.width / 2, y: this.size.height / 2 + 8 },
+      scale,
+    });
   }
 
   recolour({ numbers }, colours) {
     const [none] = this.explorer.colours(0);
     const repaint = (items, colourOf, options) => {
       const changed = items.get().filter((item) => item.paint !== colourOf(item));
-      items.update(changed.map((item) => ({ id: item.id, paint: colourOf(item), color: options(colourOf(item), item) })));
+      items.update(
+        changed.map((item) => ({
+          id: item.id,
+          paint: colourOf(item),
+          color: options(colourOf(item), item),
+        })),
+      );
     };
-    repaint(this.nodes, ({ id }) => colours[id], (colour) => colour);
+    repaint(
+      this.nodes,
+      ({ id }) => colours[id],
+      (colour) => colour,
+    );
     repaint(
       this.edges,
       ({ from, to }) => (numbers[from] === numbers[to] ? colours[from] : none),
@@ -188,7 +231,12 @@ export class NetworkPanel extends Panel {
     const places = this.network.getPositions();
     return this.nodes.map((node) => {
       const sense = this.frame.numbers[node.id];
-      return { ...node, ...places[node.id], sense: sense || "–", ink: this.explorer.colours(sense)[1] };
+      return {
+        ...node,
+        ...places[node.id],
+        sense: sense || "–",
+        ink: this.explorer.colours(sense)[1],
+      };
     });
   }
 
@@ -205,11 +253,21 @@ export class NetworkPanel extends Panel {
     const nodes = this.placed();
     const picture = shape(
       "svg",
-      { width: this.size.width, height: this.size.height + 16, "text-anchor": "middle", "font-family": "sans-serif" },
+      {
+        width: this.size.width,
+        height: this.size.height + 16,
+        "text-anchor": "middle",
+        "font-family": "sans-serif",
+      },
       shape("rect", { width: "100%", height: "100%", fill: this.colour("background") }),
       ...this.edges.map(({ from, to, paint, width, color }) => {
         const ends = { x1: nodes[from].x, y1: nodes[from].y, x2: nodes[to].x, y2: nodes[to].y };
-        return shape("line", { ...ends, stroke: paint, "stroke-width": width, opacity: color.opacity });
+        return shape("line", {
+          ...ends,
+          stroke: paint,
+          "stroke-width": width,
+          opacity: color.opacity,
+        });
       }),
       ...nodes.flatMap(({ x, y, size, paint, sense, ink, label }) => [
         ...badge(x, y, size, paint, ink, sense),

@@ -104,7 +104,9 @@ def time_edits(page: Page) -> dict[str, float]:
 
 
 def crowd(browser: Browser, url: str, pid: int, words: list[str], seconds: float) -> None:
-    pages, errors = [new_tab(browser) for _ in range(SESSIONS)], list[object]()
+    window = browser.new_context()  # each tab is a session; they share only the scripts
+    window.set_default_timeout(120_000)
+    pages, errors = [window.new_page() for _ in range(SESSIONS)], list[object]()
     for page in pages:
         page.on("pageerror", lambda error: errors.append(error))
         page.goto(url)

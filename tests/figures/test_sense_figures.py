@@ -51,7 +51,11 @@ def test_a_tree_of_one_leaf_can_be_drawn(model):
     stump = replace(tree, **first, merges=tree.merges[:0], heights=tree.heights[:0], suggested_k=1)
     cut = cut_tree(replace(induction, tree=stump, leaves=induction.leaves * 0))
     assert len(orjson.loads(orjson.dumps(every_cut(cut.induction)))["frames"]) == 1
-    assert (len(ego_graph(cut).nodes), len(tree_rows(cut)), edge_rows(cut)) == (1, 1, [])
+    assert (
+        len(ego_graph(cut.induction, np.ones(1, int)).nodes),
+        len(tree_rows(cut)),
+        edge_rows(cut),
+    ) == (1, 1, [])
 
 
 def test_the_frames_of_a_drag_are_the_real_cuts(model):
@@ -64,7 +68,8 @@ def test_the_frames_of_a_drag_are_the_real_cuts(model):
 
 
 def test_another_cut_recolours_the_network_and_moves_nothing(model):
-    one, two = (ego_graph(model.senses("bank", k)).nodes for k in (1, 2))
+    induction = model.induce("bank")
+    one, two = (ego_graph(induction, induction.tree.groups(k) + 1).nodes for k in (1, 2))
     assert [(node["x"], node["y"]) for node in one] == [(node["x"], node["y"]) for node in two]
     assert [node["color"] for node in two] == [
         COLOURS[sense] for sense in model.senses("bank", 2).leaf_senses

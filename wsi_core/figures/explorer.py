@@ -9,7 +9,7 @@ import orjson
 
 from wsi_core.figures.concordance import written_forms
 from wsi_core.figures.leaves import sense_numbers
-from wsi_core.figures.network import frame_size, leaf_graph
+from wsi_core.figures.network import ego_graph, frame_size
 from wsi_core.figures.palette import COLOURS, NEUTRAL, ink_on
 from wsi_core.figures.style import PLOTLY_CONFIG
 from wsi_core.figures.tree import Dendrogram, plain_k
@@ -26,7 +26,7 @@ def every_cut(induction: Induction) -> orjson.Fragment:
     """The figures, a frame of the tree for each k, and a sketch of each node's card."""
     tree, dendrogram = induction.tree, Dendrogram.of(induction)
     one_sense = np.ones(tree.max_k, int)
-    graph, counts = leaf_graph(induction, one_sense), (tree.members > 0) @ tree.counts
+    graph, counts = ego_graph(induction, one_sense), (tree.members > 0) @ tree.counts
     frames = []
     for k in range(1, tree.max_k + 1):
         numbers = tree.groups(k) + 1

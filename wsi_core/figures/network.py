@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from wsi_core.figures.layout import arrange
-from wsi_core.figures.leaves import Leaf, describe_leaves, sense_numbers
+from wsi_core.figures.leaves import Leaf, describe_leaves
 from wsi_core.figures.palette import NEUTRAL, sense_colour
 from wsi_core.figures.style import FONT
 from wsi_core.senses.cut import Cut
@@ -47,11 +47,7 @@ def _names(leaves: list[Leaf]) -> list[str]:
     return [names[index] for index in range(len(leaves))]
 
 
-def ego_graph(cut: Cut) -> "Network":
-    return leaf_graph(cut.induction, sense_numbers(cut, cut.leaf_senses))
-
-
-def leaf_graph(induction: Induction, numbers: np.ndarray) -> "Network":
+def ego_graph(induction: Induction, numbers: np.ndarray) -> "Network":
     """Positions depend on the tree alone, so other sense numbers change only the colours."""
     from pyvis.network import Network
 
@@ -63,7 +59,7 @@ def leaf_graph(induction: Induction, numbers: np.ndarray) -> "Network":
     colours = [sense_colour(number) for number in numbers.tolist()]
 
     # Directed only so that pyvis does not search all edges for a twin of each new one.
-    graph = Network(directed=True, cdn_resources="in_line")
+    graph = Network(directed=True)
     graph.options = _OPTIONS
     for node, (leaf, (x, y)) in enumerate(zip(leaves, places.round().tolist(), strict=True)):
         title, size = "\n".join(leaf.description), round(radii[node])
