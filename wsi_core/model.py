@@ -1,6 +1,6 @@
 """A model, and the questions that it answers."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     from wsi_core.inventory.editor import Editor
     from wsi_core.tagging.decisions import Tag
 
-METHODS = {"refined": Refined, "paper": Spectral}
+METHODS: dict[str, Callable[[Space], Method]] = {"refined": Refined, "paper": Spectral}
 _REMEMBERED_WORDS = 128
 
 

@@ -15,11 +15,11 @@ def run(args: argparse.Namespace) -> None:
     from wsi_core.model import load
 
     model = load(args.model)
-    info = model.info() | {"skipped": [] if model.packed_from else model.report()["skipped"]}
+    info, skipped = model.info(), [] if model.packed_from else model.report()["skipped"]
     if args.json:
-        print_json(info)
+        print_json(info | {"skipped": skipped})
         return
-    settings, skipped = info.pop("settings"), info.pop("skipped")
+    settings = info.pop("settings")
     for name, value in (settings | info | {"skipped files": len(skipped) or None}).items():
         if value is not None:
             print(f"{name:<14}{value:,}" if isinstance(value, int) else f"{name:<14}{value}")

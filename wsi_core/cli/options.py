@@ -50,5 +50,5 @@ def add_method(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--method",
         choices=["refined", "paper"],
-        help="refine topics by the word's mentions (the default), or cluster them as the paper does",
+        help="refine topics by the word's mentions (default), or cluster them as the paper does",
     )

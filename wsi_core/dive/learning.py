@@ -53,7 +53,7 @@ def _top_words(dive: np.ndarray, vocabulary: Vocabulary) -> np.ndarray:
 def _whitened(raw: np.ndarray, counts: np.ndarray) -> np.ndarray:
     """Unit vectors without what all words share, and with no dimension louder than another."""
     raw[:] = unit(raw)
-    known = raw.any(axis=1)
+    known = np.asarray(raw.any(axis=1))
     weights = np.sqrt(counts * known, dtype=np.float32)
     raw -= known[:, None] * (weights @ raw / max(weights.sum(), 1))
     raw /= np.sqrt(np.einsum("ij,ij->j", raw, raw)) + 1e-9
@@ -77,7 +77,7 @@ def learn_space(
 ) -> Space:
     """`word_vectors` take the place of those that are learned."""
     word_counts = _word_counts(vocabulary)
-    words = np.count_nonzero(word_counts)
+    words = int(np.count_nonzero(word_counts))
     topics = topics or topics_for(corpus.tokens, words)
     if words < _WORDS_A_TOPIC * topics:
         fewer = ", ask for fewer topics," if words >= _WORDS_A_TOPIC * 2 else ""
@@ -93,7 +93,7 @@ def learn_space(
         progress("Learning word slots", 1)
         counts = count_pairs(corpus, vocabulary, stream, workers, progress)
     # Every word bears the same negative weight, so those far below the mean count end at zero.
-    lively = np.count_nonzero(word_counts >= word_counts.sum() / words / 3)
+    lively = int(np.count_nonzero(word_counts >= word_counts.sum() / words / 3))
     core = min(contexts, vocabulary.first_word + max(lively, 16 * topics))
     dive, dive_contexts = training.train(counts, word_counts, core, topics, seed, workers, progress)
     dive = np.vstack(

@@ -18,7 +18,7 @@ class EgoNetwork:
 
 def threshold(profile: np.ndarray) -> float:
     """T: 1% of the mean of a word's non-zero DIVE values."""
-    return 0.01 * float(profile.sum()) / max(1, np.count_nonzero(profile))
+    return 0.01 * float(profile.sum()) / max(1, int(np.count_nonzero(profile)))
 
 
 def relevant_topics(profile: np.ndarray) -> np.ndarray:

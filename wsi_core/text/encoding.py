@@ -79,7 +79,7 @@ def _first_mention(
     context: Context,
     term: int | None,
 ) -> int:
-    hits = np.flatnonzero(text.terms[first:end] == term) if term is not None else ()
+    hits = np.flatnonzero(text.terms[first:end] == (-1 if term is None else term))
     if len(hits):
         return first + int(hits[0])
     # The word is unknown, or its form here has another lemma ("building", "build").

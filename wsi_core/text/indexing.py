@@ -82,7 +82,11 @@ def _join_tokens(
     postings = np.empty(posting_offsets[-1], index_type(token_offsets[-1]))
     filled = posting_offsets[:-1].copy()
     text_starts = []
-    types = {"terms": np.int32, "capitals": bool, "starts": index_type(byte_offsets[-1])}
+    types: dict[str, type] = {
+        "terms": np.int32,
+        "capitals": bool,
+        "starts": index_type(byte_offsets[-1]),
+    }
     with ExitStack() as files:
         append = {
             name: files.enter_context(array_writer(folder, name, dtype, (token_offsets[-1],)))
