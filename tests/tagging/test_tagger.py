@@ -96,7 +96,7 @@ def test_a_row_depends_on_itself_alone(model):
         Context("rock", "The guitar of the rock band."),
         Context("bank", "The embankment of the river."),
         Context("bank", "Zzyzx bank qqq."),
-        Context("", MONEY),
+        Context("bank/NOUN", MONEY),
         Context("bank", RIVER),
     ]
     tags = model.tag_contexts(contexts)

@@ -43,7 +43,8 @@ def tag_tables(
         (t.sense_id or "", t.label or "", t.confidence, " ".join(t.cues), t.note) for t in tags
     ]
     for place, name in enumerate(PREDICTIONS):
-        columns[find_column(names, [plain_name(name)]) or name] = [row[place] for row in answers]
+        given = find_column(names, [plain_name(name), plain_name(f"{name}s")])  # TWSI has "ids"
+        columns[given or name] = [row[place] for row in answers]
     return pa.table(columns), tags
 
 

@@ -147,10 +147,13 @@ class Tagger:
     def _cut_or_reason(self, word: str) -> tuple[Cut | None, str]:
         try:
             headword = self.model.headword(word)
-            if self.headwords and headword not in self.headwords:
-                return None, "word not asked for"
+        except WsiError:
+            return None, "unknown word"
+        if self.headwords and headword not in self.headwords:
+            return None, "word not asked for"
+        try:
             return self.senses(headword), ""
-        except UnknownWord:
+        except UnknownWord:  # a phrase or a form that the corpus lacks
             return None, "unknown word"
 
     def _senses(self, headword: Headword) -> Cut:
