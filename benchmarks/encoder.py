@@ -66,11 +66,9 @@ def speed(args: argparse.Namespace) -> None:
     def command(word: str) -> float:
         options = ["--model", str(model.path), "--encoder", args.encoder]
         start = time.perf_counter()
-        subprocess.run(
-            [sys.executable, "-m", "wsi_core", "senses", word, *options],
-            check=True,
-            capture_output=True,
-        )
+        arguments = [sys.executable, "-m", "wsi_core", "senses", word, *options]
+        done = subprocess.run(arguments, capture_output=True, encoding="utf-8")
+        assert done.returncode == 0, done.stderr
         return time.perf_counter() - start
 
     model = wsi_core.load(args.model)
@@ -167,7 +165,9 @@ def _fair_sample(labels: np.ndarray) -> np.ndarray:
     return np.concatenate([own[:: -(-len(own) // allowance)] for own in owns])
 
 
-def semeval(model: Model, method: Contextual, contexts: Sequence[Context], gold: Key) -> None:
+def semeval(
+    model: Model, method: Contextual, contexts: Sequence[Context], gold: Key, k: int | None
+) -> None:
     instances = dict(zip(gold, contexts, strict=True))
     lemmas = by_word([replace(context, word=lemma) for (lemma, _), context in instances.items()])
     single: Key = {instance: {} for instance in gold}
@@ -177,6 +177,7 @@ def semeval(model: Model, method: Contextual, contexts: Sequence[Context], gold:
         mentions, found = locate(model.vocabulary, own)
         names = list(compress((instance for instance in gold if instance[0] == lemma), found))
         cut = senses_of(method, instances[names[0]].word, mentions)
+        cut = cut_tree(cut.induction, k and min(k, cut.max_k))
         shares = cut.induction.probabilities @ np.eye(cut.k)[cut.leaf_senses]
         sizes.append(cut.k)
         for name, sense, row in zip(names, cut.line_senses, shares, strict=True):
@@ -185,7 +186,7 @@ def semeval(model: Model, method: Contextual, contexts: Sequence[Context], gold:
     for kind, key in (("one sense a line", single), ("graded", graded)):
         scores = semeval_scores(gold, key)
         print(
-            f"SemEval-2013, {kind}: {100 * scores.geometric_mean:.1f} (Fuzzy NMI "
+            f"SemEval-2013, k {k or 'suggested'}, {kind}: {100 * scores.geometric_mean:.1f} (Fuzzy NMI "
             f"{100 * scores.fuzzy_nmi:.1f}, Fuzzy B-Cubed {100 * scores.fuzzy_bcubed:.1f}), "
             f"{fmean(sizes):.1f} senses a word"
         )
@@ -206,7 +207,8 @@ def main() -> None:
     if not args.dev:
         contexts, gold = sets.read_semeval(args.data / "eval" / "semeval2013")
         with method_for(model, args.encoder, contexts) as method:
-            semeval(model, method, contexts, gold)
+            for k in (None, 7):
+                semeval(model, method, contexts, gold, k)
     folder = args.data / "eval" / "coarsewsd20"
     with method_for(model, args.encoder, sets.read_coarsewsd(folder, "train")) as method:
         return coarse(model, method, folder, args.dev)

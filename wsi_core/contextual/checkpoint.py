@@ -70,7 +70,7 @@ def download(name: str) -> Path:
         raise
     except Exception as error:  # the client lets its HTTP library's own errors through
         raise WsiError(
-            f"Cannot download {name} from Hugging Face ({type(error).__name__}). Check the name, "
+            f"Cannot download {file} of {name} from Hugging Face. Check the name, "
             f"the network and the free disk space, or give a folder with {', '.join(FILES)}."
         ) from error
     return path.parent

@@ -23,7 +23,8 @@ from wsi_core.text.vocabulary import RARE_ID
 
 SAMPLE = 300
 _BACKGROUND = 200  # mentions of any words
-_VIEW_WEIGHTS = {True: (1, 1, 0.5), False: (1.5, 0, 0.5)}  # by whether the model fills gaps
+_VIEW_WEIGHTS = {True: (1, 1, 0.5), False: (0.5, 0, 0.5)}  # by whether the model fills gaps
+_DEPTHS = {True: 1, False: 1.5}  # a sentence encoder keeps a word's senses closer together
 _TOPIC_WEIGHT = 1.0
 _CONTEXT_PULL = 0.45  # on a sense's vector, against 1 for the word's own
 _PRIOR = 0.02
@@ -85,6 +86,7 @@ class Contextual:
         spellings, spelling = sample.forms
         cosines = cosines_across_forms(descriptions, np.char.lower(spellings)[spelling])
         hierarchy = cluster(cosines)
+        hierarchy = replace(hierarchy, heights=hierarchy.heights * _DEPTHS[self.encoder.fills_gaps])
         nodes = hierarchy.mentions_under
         leaves = nodes[: len(hierarchy.merges) + 1]
         sizes = leaves.sum(axis=1)
