@@ -2,7 +2,7 @@
 
     python -m benchmarks.paper DATA_FOLDER [--model DIR] [--rows NAME ...]
 
-The first run trains for about half an hour on one core. Trainings and rows are then cached; only
+The first run trains for about 20 minutes on one core. Trainings and rows are then cached; only
 the row "Default" is scored anew on every run.
 """
 
