@@ -37,6 +37,11 @@ def test_senses_have_the_stored_vectors_and_the_planted_meanings(paper):
     ordered = sorted(cut, key=lambda sense: min(sense.leaves))
     np.testing.assert_allclose([sense.vector for sense in ordered], stored, atol=1e-5)
     tags = paper.tag_contexts([Context("bank", "cash bank"), Context("bank", "water bank")])
+    subjects = [("money", "loan", "credit", "debt"), ("river", "water", "shore", "stream")]
+    typical = {sense.id: set(sense.words) for sense in cut}
+    for tag, own, other in zip(tags, subjects, subjects[::-1], strict=True):
+        assert typical[tag.sense_id].intersection(own)
+        assert typical[tag.sense_id].isdisjoint(other)
     vectors = {sense.id: sense.vector for sense in cut}
     money, river = (dict(paper.space.nearest_words(vectors[tag.sense_id], 70)) for tag in tags)
     assert "loan" in money.keys() - river.keys()

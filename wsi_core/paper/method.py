@@ -6,10 +6,15 @@ import numpy as np
 
 from wsi_core.dive.space import unit
 from wsi_core.paper.sense_vectors import SenseVectors
+from wsi_core.progress import Progress
 from wsi_core.senses.headword import Headword
+from wsi_core.senses.methods import Induction
 from wsi_core.senses.spectral import REACH, Spectral
 from wsi_core.senses.tree import SenseTree
+from wsi_core.senses.typical import typical_words
 from wsi_core.text.indexed import Mentions
+
+_SAMPLE = 2000
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +31,15 @@ class SpectralWithEM(Spectral):
             own = targets == target
             _, described[own] = self.refined.best_fit(self.refined.of(target), windows[own])
         return described
+
+    def induce(self, headword: Headword, mentions: Mentions, progress: Progress) -> Induction:
+        """EM moves senses away from their topics, so their typical words come from their lines."""
+        induction = super().induce(headword, mentions, progress)
+        tree, chosen = induction.tree, mentions.spread(_SAMPLE)
+        if not len(chosen):
+            return induction
+        words = typical_words(self.space, mentions[chosen], induction.leaves[chosen], tree.members)
+        return replace(induction, tree=replace(tree, words=words))
 
     def settle(self, headword: Headword, tree: SenseTree) -> SenseTree:
         """Move each half of the tree, as one piece, onto its refined vector.
