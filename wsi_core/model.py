@@ -125,14 +125,19 @@ class Model:
         progress: Progress = silent,
     ) -> None:
         """Compute and store every word's tree, unless that is done."""
-        if self.forest is None:
-            from wsi_core.tagging.lexicon import Lexicon
+        if self.forest is not None:
+            return
+        from filelock import FileLock
 
-            with start_workers(workers, scheduler, self.data) as pool:
-                space, trees = self.data / "space", self.data / "trees"
-                grow_forest(space, self.corpus, trees, pool, progress)
-                Lexicon.whole(self, pool, progress)
-            seal_trees(trees)
+        from wsi_core.tagging.lexicon import Lexicon
+
+        space, trees = self.data / "space", self.data / "trees"
+        with FileLock(self.data / "trees.lock"):  # a second caller waits, then finds them done
+            if not trees.is_dir():
+                with start_workers(workers, scheduler, self.data) as pool:
+                    grow_forest(space, self.corpus, trees, pool, progress)
+                    Lexicon.whole(self, pool, progress)
+                seal_trees(trees)
 
     def headword(self, word: str, pos: str | None = None) -> Headword:
         return resolve(word, self.vocabulary, self.corpus, pos)

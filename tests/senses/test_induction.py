@@ -1,3 +1,4 @@
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import fields
 
 import numpy as np
@@ -108,3 +109,13 @@ def test_stored_trees_are_those_grown_on_request(model, own_model):
         for field in fields(SenseTree):
             values = (getattr(induction.tree, field.name) for induction in (stored, grown))
             np.testing.assert_allclose(*values, atol=1e-3, err_msg=field.name)
+
+
+def test_two_callers_can_ask_for_all_trees_at_once(own_model):
+    rivals = [own_model, wsi_core.load(own_model.path)]
+    with ThreadPoolExecutor() as pool:
+        list(pool.map(lambda model: model.grow_trees(workers=1), rivals))
+    assert [model.forest.tree(model.vocabulary.find("bank")).suggested_k for model in rivals] == [
+        2,
+        2,
+    ]
