@@ -11,10 +11,12 @@ import os
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import orjson
+import psutil
 from playwright.sync_api import Browser
 
 from benchmarks.browsing import chromium, new_tab, served, wait_for_tree
@@ -34,14 +36,23 @@ def write_folder(articles: Path, folder: Path) -> int:
     return files
 
 
+def cpu_seconds() -> float:
+    """Of the server, its builds and the browser, on all cores."""
+    total = 0.0
+    for process in psutil.Process().children(recursive=True):
+        with suppress(psutil.NoSuchProcess):
+            total += sum(process.cpu_times()[:4])
+    return total
+
+
 def time_page(browser: Browser, folder: Path, files: int, home: Path, borrow: bool) -> list[float]:
-    """Seconds until the preview, the model and the tree."""
+    """Seconds until the preview, the model and the tree, and CPU seconds in all."""
     with served("english", home) as (url, _), new_tab(browser) as page:
         page.goto(f"{url}/corpora")
         page.get_by_text("Upload a folder").click()
         chooser = page.locator("input[webkitdirectory]")
         chooser.wait_for(state="attached")
-        start, laps = time.perf_counter(), []
+        used, start, laps = cpu_seconds(), time.perf_counter(), []
         chooser.set_input_files(folder)
         page.get_by_text(f"{files:,} files,").wait_for()
         button = page.get_by_role("button", name="Build", exact=True)
@@ -54,7 +65,7 @@ def time_page(browser: Browser, folder: Path, files: int, home: Path, borrow: bo
         page.get_by_role("button", name="Explore its senses").click()
         laps.append(time.perf_counter() - start)
         wait_for_tree(page)
-        return [*laps, time.perf_counter() - start]
+        return [*laps, time.perf_counter() - start, cpu_seconds() - used]
 
 
 def main(data: Path) -> None:
@@ -62,7 +73,7 @@ def main(data: Path) -> None:
         work = Path(scratch)
         files = write_folder(data / "corpora" / "simplewiki.jsonl.xz", work / "texts")
         os.environ["NUMBA_CACHE_DIR"] = str(work / "compiled")
-        print(f"{files} files. Seconds until the preview, the model and the tree:")
+        print(f"{files} files. Seconds until the preview, the model and the tree; CPU seconds:")
         runs = {"new install, proposed base": True, "proposed base": True, "own topics": False}
         for number, (name, borrow) in enumerate(runs.items()):
             laps = time_page(browser, work / "texts", files, work / f"home-{number}", borrow)
@@ -71,7 +82,7 @@ def main(data: Path) -> None:
         command = [sys.executable, "-m", "wsi_core", "build", "texts", "--out", "model"]
         subprocess.run(command, cwd=work, check=True, capture_output=True)
         seconds = time.perf_counter() - start
-        print(f"wsi build, own topics: {seconds:.1f} s. The page takes {laps[-1] / seconds:.1f}x.")
+        print(f"wsi build, own topics: {seconds:.1f} s. The page takes {laps[2] / seconds:.1f}x.")
 
 
 if __name__ == "__main__":
