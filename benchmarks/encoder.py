@@ -186,8 +186,9 @@ def semeval(
     for kind, key in (("one sense a line", single), ("graded", graded)):
         scores = semeval_scores(gold, key)
         print(
-            f"SemEval-2013, k {k or 'suggested'}, {kind}: {100 * scores.geometric_mean:.1f} (Fuzzy NMI "
-            f"{100 * scores.fuzzy_nmi:.1f}, Fuzzy B-Cubed {100 * scores.fuzzy_bcubed:.1f}), "
+            f"SemEval-2013, k {k or 'suggested'}, {kind}: {100 * scores.geometric_mean:.1f} "
+            f"(Fuzzy NMI {100 * scores.fuzzy_nmi:.1f}, "
+            f"Fuzzy B-Cubed {100 * scores.fuzzy_bcubed:.1f}), "
             f"{fmean(sizes):.1f} senses a word"
         )
 
