@@ -107,5 +107,5 @@ class Vocabulary:
             saved["first_word"],
             saved["supplied"],
             saved["usual"],
-            saved.get("rarer", []),
+            saved["rarer"],
         )
