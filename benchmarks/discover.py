@@ -66,7 +66,7 @@ def report(name: str, shifts: Shifts, targets: list[set[str]]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--keep", type=Path, help="a folder for the planted model")
     args = parser.parse_args()
     rng = random.Random(args.seed)

@@ -44,14 +44,18 @@ _SHOWN_CHARACTERS = 20_000
 _SHOWN_DOCUMENTS = 50
 _SHOWN_ROWS = 500
 _SHARED_BYTES = 400_000
+_EXAMINED_WORDS = 60
 _UNSURE = 0.6
 
 
+@st.cache_data(max_entries=16, show_spinner=False, hash_funcs={Model: lambda model: model.id})
 def example(model: Model) -> tuple[str, list[str]]:
     """A text and the words to look for: for a model with its corpus, a line of each sense."""
     if model.packed_from:
         return EXAMPLE, ["bank", "bass"]
-    words = starter_words(model)[:2]
+    common = dict.fromkeys(starter_words(model) + model.vocabulary.words(_EXAMINED_WORDS))
+    ambiguous = (word for word in common if model.senses(word).k > 1)
+    words = list(islice(ambiguous, 2)) or list(common)[:1]
     lines = (
         line for word in words for s in model.senses(word).senses[:2] for line in s.examples[:1]
     )

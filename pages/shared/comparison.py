@@ -50,6 +50,10 @@ def show_shares(model: Model, cut: Cut) -> Picked:
             chosen = st.multiselect("Corpora", names, names[:1], key="corpora", bind="query-params")
     if basis is None:
         return None
+    if model.packed_from:
+        st.caption(
+            "These shares count the example articles' few lines. Your own texts will show more."
+        )
     with showing_errors():
         if basis == CORPORA:
             others = [open_model(model_folders()[name]) for name in chosen]

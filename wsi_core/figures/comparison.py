@@ -17,7 +17,7 @@ from wsi_core.senses.cut import Cut
 
 POLYSEMY_COLUMNS = ["word", "clarity", "mentions", "senses"]
 COMPANY_COLUMNS = ["sense", "kind", "word", "shown_as", "score", "lines"]
-_LONGEST_NAME = 22
+_AXIS_CHARACTERS = 100
 
 
 def shares_figure(comparison: Comparison) -> dict[str, Any]:
@@ -36,6 +36,7 @@ def shares_figure(comparison: Comparison) -> dict[str, Any]:
                 "y": shares,
                 "customdata": [f"{place}:{index}" for place in places],
                 "marker": {"color": sense_colour(sense.number)},
+                "unselected": {"marker": {"opacity": 0.45}},
                 "text": [str(sense.number)] * len(own),
                 "textposition": "inside",
                 "insidetextanchor": "start",
@@ -59,7 +60,10 @@ def shares_figure(comparison: Comparison) -> dict[str, Any]:
         "dragmode": False,
         "showlegend": True,
         "legend": {"orientation": "h", "y": 1.02, "yanchor": "bottom"},
-        "xaxis": {"tickvals": places, "ticktext": list(map(_tick, comparison.samples))},
+        "xaxis": {
+            "tickvals": places,
+            "ticktext": [_tick(s, len(places)) for s in comparison.samples],
+        },
         "yaxis": {"tickformat": ".0%", "range": [0, 1.02], "title": {"text": "Share of mentions"}},
     }
     return {"data": bars, "layout": layout}
@@ -69,8 +73,10 @@ def _short(text: str, length: int) -> str:
     return text if len(text) <= length else text[: length - 1] + "…"
 
 
-def _tick(sample: Sample) -> str:
-    return f"{plotly_text(_short(sample.name, _LONGEST_NAME))}<br>n = {len(sample.lines):,}"
+def _tick(sample: Sample, groups: int) -> str:
+    name, room = sample.name, max(22, _AXIS_CHARACTERS // groups)
+    name = _short(name[::-1], room)[::-1] if "/" in name else _short(name, room)  # paths end apart
+    return f"{plotly_text(name)}<br>n = {len(sample.lines):,}"
 
 
 def _hover(row: dict[str, Any]) -> str:
