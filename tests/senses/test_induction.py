@@ -1,5 +1,6 @@
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import fields
+from dataclasses import fields, replace
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -10,7 +11,10 @@ from wsi_core.errors import UnknownWord
 from wsi_core.progress import silent
 from wsi_core.senses import contexts
 from wsi_core.senses.cut import cut_tree
+from wsi_core.senses.headword import resolve
 from wsi_core.senses.tree import SenseTree
+from wsi_core.text.language import MARKS, Language
+from wsi_core.text.vocabulary import Vocabulary
 
 
 def subjects_of(model, mentions):
@@ -119,3 +123,33 @@ def test_two_callers_can_ask_for_all_trees_at_once(own_model):
         2,
         2,
     ]
+
+
+def test_unstable_or_empty_suggested_senses_get_a_caveat_at_every_cut(model):
+    induction = model.induce("bank")
+    tree = induction.tree
+
+    def caveats(**changes):
+        changed = replace(induction, tree=replace(tree, **changes))
+        return {cut_tree(changed, k).caveat for k in (1, 2)}
+
+    assert caveats() == {None}
+    (shaky,) = caveats(stability=tree.stability * 0.3)
+    assert "2 of the 2 suggested senses may be chance" in shaky
+    (empty,) = caveats(counts=tree.counts * tree.groups(2))
+    assert "No mention belongs to 1 of the 2" in empty
+
+
+def test_a_word_typed_without_its_accents_is_the_first_near_match():
+    terms = [*MARKS, "rico", "mano", "radio", "río", "año"]
+    vocabulary = Vocabulary(Language("es"), terms, np.arange(len(terms), 0, -1), len(MARKS))
+    assert [vocabulary.near_matches(typed)[0] for typed in ("rio", "ANO")] == ["río", "año"]
+
+
+def test_a_slash_in_a_tagged_corpus_starts_a_tag_only_if_one_follows(model):
+    tagged = SimpleNamespace(tag_names=["", "NOUN"])
+    assert str(resolve("bank/noun", model.vocabulary, tagged)) == "bank/NOUN"
+    with pytest.raises(UnknownWord):
+        resolve("rock/guitar", model.vocabulary, tagged)
+    with pytest.raises(wsi_core.WsiError, match="no tag 'ADJ'"):
+        resolve("bank/ADJ", model.vocabulary, tagged)

@@ -13,6 +13,7 @@ from wsi_core.dive.space import Space
 from wsi_core.errors import WsiError
 from wsi_core.senses.examples import EXAMPLES, best_lines
 from wsi_core.senses.methods import Induction
+from wsi_core.senses.suggestion import LEAST_STABILITY, LITTLE_TEXT
 from wsi_core.text.indexed import Line, Mentions
 
 THIN_EVIDENCE = 30  # mentions
@@ -114,12 +115,24 @@ class Cut:
                 f"These lines and counts are a sample: {self.mentions:,} of the "
                 f"{self.induction.sampled_from:,} mentions of {self.word}, evenly spread."
             )
-        if self.mentions >= THIN_EVIDENCE:
-            return None
-        return (
-            f"The evidence is thin: telling senses apart takes about {THIN_EVIDENCE} mentions, "
-            f"and {self.word} has {self.mentions}."
-        )
+        if self.mentions < THIN_EVIDENCE:
+            return (
+                f"The evidence is thin: telling senses apart takes about {THIN_EVIDENCE} mentions, "
+                f"and {self.word} has {self.mentions}."
+            )
+        # The suggested cut is judged, so that no message comes and goes as a slider moves.
+        tree, words = self.induction.tree, int(self.induction.method.space.learned_from)
+        nodes = list(tree.nodes(tree.suggested_k))
+        among = f"of the {len(nodes)} suggested senses"
+        if empty := np.count_nonzero(tree.members[nodes] @ tree.counts == 0):
+            return f"No mention belongs to {empty} {among}, which the topics alone put forward."
+        shaky = np.count_nonzero(tree.stability[nodes] < LEAST_STABILITY)
+        if shaky and words < LITTLE_TEXT:
+            return (
+                f"The evidence is thin: the topics come from only {words:,} words, and {shaky} "
+                f"{among} may be chance. Add text, or build on a larger base model."
+            )
+        return None
 
     @cached_property
     def line_confidences(self) -> np.ndarray:

@@ -40,7 +40,8 @@ def resolve(query: str, vocabulary: Vocabulary, corpus: Corpus, pos: str | None 
     text = unicodedata.normalize("NFC", " ".join(query.split()))
     if not text.strip(_QUOTES + " /") or len(text) > _LONGEST_QUERY:
         raise UnknownWord("Give a word, a short phrase, or an exact form in quotes.")
-    if pos is None and "/" in text and (len(corpus.tag_names) > 1 or _TAGGED.fullmatch(text)):
+    endings = tuple(f"/{name.lower()}" for name in corpus.tag_names if name)
+    if pos is None and (text.lower().endswith(endings) or _TAGGED.fullmatch(text)):
         text, _, pos = text.rpartition("/")
     exact = len(text) > 2 and text[0] in _QUOTES and text[-1] in _QUOTES
     text = text[1:-1].strip() if exact else text

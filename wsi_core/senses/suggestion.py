@@ -8,20 +8,20 @@ from wsi_core.senses.tree import SenseTree
 
 FEWEST_MENTIONS = 30  # below this, no split can be told from chance
 _LEAST_SHARE = 0.06  # of a group that can show a word to be ambiguous
-_LEAST_STABILITY = 0.5  # likewise
+LEAST_STABILITY = 0.5  # likewise
 _AMBIGUOUS = 0.72
 _DISTINCT = 0.60
 _USUAL_FREQUENCY = 2.5e-5
 _DOUBT = 0.05  # added to the bar each time the frequency falls by a factor of e
 _MOST_DOUBT = 0.08
-_LITTLE_TEXT = 5_000_000  # words
+LITTLE_TEXT = 5_000_000  # words
 
 
 def separation(tree: SenseTree) -> float:
     """The greatest mean distance between a sizeable, stable node and all the rest."""
     shares, members = tree.node_masses, tree.members
     across = ((members * tree.masses) @ (1 - tree.similarity) * (1 - members)) @ tree.masses
-    telling = (np.minimum(shares, 1 - shares) > _LEAST_SHARE) & (tree.stability >= _LEAST_STABILITY)
+    telling = (np.minimum(shares, 1 - shares) > _LEAST_SHARE) & (tree.stability >= LEAST_STABILITY)
     return float((across[telling] / (shares * (1 - shares))[telling]).max(initial=0))
 
 
@@ -35,7 +35,7 @@ def suggest_k(tree: SenseTree, frequency: float, learned_from: int) -> int:
     """
     doubt = min(max(_DOUBT * log(_USUAL_FREQUENCY / frequency), -_MOST_DOUBT), _MOST_DOUBT)
     height = _DISTINCT
-    if learned_from < _LITTLE_TEXT:
+    if learned_from < LITTLE_TEXT:
         doubt, height = _MOST_DOUBT, _DISTINCT + _MOST_DOUBT
     if separation(tree) < _AMBIGUOUS + doubt:
         return 1

@@ -1,5 +1,6 @@
 """The terms that a model knows, and how written forms map to them."""
 
+import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from difflib import get_close_matches
@@ -69,17 +70,20 @@ class Vocabulary:
         return term if term >= len(MARKS) else None
 
     def near_matches(self, query: str, limit: int = 5) -> list[str]:
-        query = fold(query)
+        query, words = fold(query), self.words()
         alike = [
             word
-            for word in self.words()
+            for word in words
             if abs(len(word) - len(query)) <= 2
             and (word[0] == query[:1] or word[-2:] == query[-2:])
         ]
         close = get_close_matches(query, alike[:4000], n=3 * limit, cutoff=0.7)
         rank = {word: place for place, word in enumerate(close)}
         # A likelier word beats a slightly closer one.
-        return sorted(close, key=lambda w: rank[w] - 1.5 * np.log(self.counts[self.ids[w]]))[:limit]
+        close.sort(key=lambda w: rank[w] - 1.5 * np.log(self.counts[self.ids[w]]))
+        bare = _unaccented(query)
+        same = [word for word in words if len(word) == len(query) and _unaccented(word) == bare]
+        return list(dict.fromkeys(same + close))[:limit]
 
     def save(self, folder: Path) -> None:
         save_arrays(folder, term_counts=self.counts)
@@ -109,3 +113,9 @@ class Vocabulary:
             saved["usual"],
             saved["rarer"],
         )
+
+
+def _unaccented(word: str) -> str:
+    if word.isascii():
+        return word
+    return "".join(c for c in unicodedata.normalize("NFD", word) if not unicodedata.combining(c))
