@@ -225,3 +225,14 @@ def test_an_inventory_exports_after_its_model_is_deleted(own_model, written, cap
     shutil.rmtree(own_model.path)
     assert [written(name, model=own_model).read_bytes() for name in names] == before
     assert [row["starred"] for row in read_csv(written("concordance", model=own_model))] == ["1"]
+
+
+def test_a_table_named_xlsx_is_a_workbook(kept, tmp_path):
+    export(kept, "csv", tmp_path / "senses.xlsx", Selection(["bank"]))
+    assert openpyxl.load_workbook(tmp_path / "senses.xlsx").active["B2"].value == "bank#1"
+
+
+def test_an_export_never_replaces_the_models_own_json(own_model):
+    with pytest.raises(wsi_core.WsiError, match="part of the model"):
+        export(own_model, "json", own_model.path / "model.json", Selection(["bank"]))
+    assert wsi_core.load(own_model.path).id == own_model.id

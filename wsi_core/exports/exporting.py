@@ -17,6 +17,7 @@ from wsi_core.errors import UnknownWord, WsiError
 from wsi_core.exports.files import new_file
 from wsi_core.exports.formats import FORMATS
 from wsi_core.exports.parts import About, Body, Format, Word, join
+from wsi_core.folders import MANIFEST
 from wsi_core.inventory.recording import cut_of, record, unmatched
 from wsi_core.inventory.store import Inventory
 from wsi_core.model import Model, load
@@ -88,6 +89,8 @@ def export(
     about = About(model, selection.k, selection.method, selection.encoder, program)
     if selection.vocabulary and (selection.method or selection.encoder):
         raise WsiError("The whole vocabulary exports by the model's own method. Name some words.")
+    if out and isinstance(source, Model) and out.resolve() == (source.path / MANIFEST).resolve():
+        raise WsiError(f"{out} is part of the model, which would be lost. Give --out another name.")
     with ExitStack() as stack:
         # Opened first, so that a bad path shows before the work and not after it.
         targets = stack.enter_context(_targets(kind, out))

@@ -74,8 +74,13 @@ def _rows(body: Body) -> Iterator[list[Any]]:
     return map(msgspec.json.decode, body.sections[0])
 
 
+def _kind(body: Body) -> str:
+    """The file's name decides, because Excel refuses a file that is not what its name says."""
+    return body.suffix if body.suffix in MIME_TYPES else "csv"
+
+
 def frame_csv(file: BinaryIO, body: Body) -> None:
-    write_rows(file, SENSE_COLUMNS, _rows(body), "tsv" if body.suffix == "tsv" else "csv")
+    write_rows(file, SENSE_COLUMNS, _rows(body), _kind(body))
 
 
 def frame_xlsx(file: BinaryIO, body: Body) -> None:
@@ -88,4 +93,4 @@ def frame_xlsx(file: BinaryIO, body: Body) -> None:
 
 
 def frame_lines(file: BinaryIO, body: Body) -> None:
-    write_rows(file, LINE_COLUMNS, _rows(body), body.suffix if body.suffix in MIME_TYPES else "csv")
+    write_rows(file, LINE_COLUMNS, _rows(body), _kind(body))
