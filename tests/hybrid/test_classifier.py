@@ -166,3 +166,8 @@ def test_folds_spread_each_class_and_keep_groups_together():
 def test_a_bad_setting_is_named(option):
     with pytest.raises(ValueError, match=f"{next(iter(option))} is .* must be"):
         HybridClassifier(**option).fit(X, Y)
+
+
+def test_a_compliance_set_after_fitting_takes_effect():
+    changed = HybridClassifier(GaussianNB(), 0.8).fit(X, Y).set_params(compliance=0)
+    assert np.array_equal(changed.predict_proba(X), GaussianNB().fit(X, Y).predict_proba(X))

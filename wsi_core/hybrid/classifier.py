@@ -37,7 +37,7 @@ class HybridClassifier(ClassifierMixin, BaseEstimator):
     Attributes
     ----------
     low_level_, network_ : the fitted low level classifier and the class graphs.
-    compliance_, radius_ : λ and ε as used.
+    compliance_, radius_ : λ and ε as fitted.
     """
 
     def __init__(
@@ -84,7 +84,7 @@ class HybridClassifier(ClassifierMixin, BaseEstimator):
         for row in range(X.shape[0]):
             point = X[row : row + 1]
             steps.append(self._terms(point, low_level, network))
-            (winner,) = steps[-1].winners(self.compliance_)
+            (winner,) = steps[-1].winners(self._compliance)
             known, labels = stack(known, point), np.append(labels, self.classes_[winner])
             low_level = self._new_low_level(len(labels)).fit(known, labels)
             network = network.grown(point, winner)
@@ -94,11 +94,16 @@ class HybridClassifier(ClassifierMixin, BaseEstimator):
 
     def predict_proba(self, X: Any) -> np.ndarray:
         """M: (points, classes)."""
-        return self.memberships(X).blend(self.compliance_)
+        return self.memberships(X).blend(self._compliance)
 
     def predict(self, X: Any) -> np.ndarray:
-        winners = self.memberships(X).winners(self.compliance_)
+        winners = self.memberships(X).winners(self._compliance)
         return self.classes_[winners]
+
+    @property
+    def _compliance(self) -> float:
+        """Nothing fitted depends on λ, so one that is set after fitting counts at once."""
+        return self.compliance_ if self.compliance == "auto" else self.compliance
 
     def _terms(self, X: Any, low_level: Any, network: Network) -> Memberships:
         with config_context(working_memory=32):  # kNN would take a gigabyte at a time
