@@ -38,3 +38,8 @@ def test_the_command_prints_a_line_a_topic_and_explains_an_unknown_word(model, c
     assert len(capsys.readouterr().out.splitlines()) == 1 + model.space.topics
     assert main(["topics", "--model", str(model.path), "--word", "bankk"]) == 1
     assert "Did you mean bank" in capsys.readouterr().err
+
+
+def test_a_phrase_is_told_whose_topics_it_gets(model, capsys):
+    assert main(["topics", "--word", "the bank", "--model", str(model.path)]) == 0
+    assert "These are of bank." in capsys.readouterr().err

@@ -21,7 +21,10 @@ def run(args: argparse.Namespace) -> None:
     header = ["Topic", "Top words", "Words 101-105", "Size"]
     if args.word is not None:
         headword = model.headword(args.word)
-        profile = topic_profile(model.space, max(headword.terms))
+        term = max(headword.terms)
+        if len(headword.terms) > 1:
+            say(f"A phrase has no topics of its own. These are of {model.vocabulary.terms[term]}.")
+        profile = topic_profile(model.space, term)
         topics = [topics[topic] | {"value": value} for topic, value in profile.items()]
         header.append("Value")
         if not topics:
