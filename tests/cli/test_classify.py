@@ -56,6 +56,7 @@ def test_predictions_keep_the_rows_and_need_no_word_column(classify, tmp_path):
         ("--predict known.csv", "go together"),
         ("--predict known.csv --out ./known.csv", "would be lost"),
         ("--predict missing.csv --out out.csv", "missing.csv"),
+        ("--predict known.csv --out out.csv --words bank", "--words is for comparing"),
         ("--compliance 2", "from 0 to 1"),
         ("--folds 2", "3 or more"),
         ("--words bank", "The table has: guitar_granite"),
@@ -65,3 +66,18 @@ def test_mistakes_get_a_message(classify, arguments, message):
     status, text, messages = classify("known.csv", *arguments.split())
     assert (status, text) == (1, "")
     assert message in messages
+
+
+def test_a_row_without_a_sense_has_an_empty_confidence_in_tsv(classify, tmp_path):
+    (tmp_path / "new.csv").write_text("id,context\n9,nothing here\n")
+    classify("known.csv", "--predict", "new.csv", "--out", "out.tsv")
+    (row,) = csv.DictReader((tmp_path / "out.tsv").read_text().splitlines(), delimiter="\t")
+    assert row["predict_confidence"] == ""
+
+
+def test_predicting_from_one_sense_says_so(classify, tmp_path):
+    (tmp_path / "one.csv").write_text("word,context,label\nbank,a bank loan,money\n")
+    (tmp_path / "new.csv").write_text("word,context\nbank,the river bank\n")
+    *_, messages = classify("one.csv", "--predict", "new.csv", "--out", "out.csv")
+    assert "have one sense" in messages
+    assert "could not be classified" not in messages

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from wsi_core.supervised.lines import LabelledLines
 
 _MISTAKES = 10
+_COMPARING = {"words": None, "folds": 10, "window": 5, "sample": 1000}  # options and defaults
 _KEY = """
 Hybrid: with λ chosen by nested cross-validation; the λ shown is the median of the folds.
 p: the chance of doing as well when each line is right at the majority sense's rate.
@@ -28,17 +29,17 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_encoder(parser)
     add("--word", help="the target, if the table has no column of words")
     add("--words", type=word_list, metavar="A,B", help="compare on these words only")
-    add("--folds", type=positive, default=10, metavar="N", help="(default: 10)")
-    add("--window", type=positive, default=5, metavar="N", help="lemmas in Table 2 (default: 5)")
+    add("--folds", type=positive, metavar="N", help="(default: 10)")
+    add("--window", type=positive, metavar="N", help="lemmas in Table 2 (default: 5)")
     add(
         "--sample",
         type=positive,
-        default=1000,
         metavar="N",
         help="most lines in Tables 1 and 2 (default: 1000)",
     )
     add("--compliance", type=float, metavar="λ", help="for --predict (default: cross-validated)")
     add_json(parser)
+    parser.set_defaults(**_COMPARING)
 
 
 def run(args: argparse.Namespace) -> None:
@@ -63,6 +64,9 @@ def _check(args: argparse.Namespace) -> None:
         raise WsiError(
             "--predict and --out go together: the lines to label, and the file to write."
         )
+    for name, default in _COMPARING.items():
+        if args.predict and getattr(args, name) != default:
+            raise WsiError(f"--{name} is for comparing classifiers. Leave it out with --predict.")
     if args.folds < 3:
         raise WsiError(f"--folds is {args.folds}. Choosing λ inside the folds takes 3 or more.")
     if args.compliance is not None and not (args.predict and 0 <= args.compliance <= 1):
@@ -94,8 +98,11 @@ def _predict(args: argparse.Namespace, labelled: "LabelledLines") -> None:
         )
     write_tagged_table(args.out, pa.table(with_predictions(new, labelling.predictions)), [source])
     say(f"Wrote {len(new.rows):,} rows to {args.out}.")
-    if marked := sum(bool(prediction.note) for prediction in labelling.predictions):
+    if marked := sum(not prediction.sense for prediction in labelling.predictions):
         say(f"Rows that could not be classified: {marked:,}; predict_note says why.")
+    for word, lines in labelled.words.items():
+        if len(lines.senses) == 1:
+            say(f"All labelled lines of {word} have one sense, so its new lines get that too.")
     rows = [
         {
             "word": word,

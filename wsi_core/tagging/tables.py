@@ -55,7 +55,8 @@ def write_tagged_table(path: Path, table: pa.Table, sources: Sequence[Source]) -
         if kind != "tsv":
             write_tables(file, table.schema, [table], kind)
             return
-        rows = [list(map(str, row)) for row in (table.column_names, *table_rows(table))]
+        cells = (table.column_names, *table_rows(table))
+        rows = [["" if cell is None else str(cell) for cell in row] for row in cells]
         breaks = any(_BREAK.search(cell) for row in rows for cell in row)
         if breaks or any(map(_doubles_quotes, sources)):
             rows = [list(map(_quoted, row)) for row in rows]
