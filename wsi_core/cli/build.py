@@ -30,12 +30,14 @@ def run(args: argparse.Namespace) -> None:
     with progress_bars() as progress:
         model = build(**options, progress=progress)
     info, report = model.info(), model.report()
+    files, documents = len(report["read"]), info["documents"]
     for skipped in report["skipped"][:_NAMED]:
         say(f"Skipped: {skipped['reason']}")
     if len(report["skipped"]) > _NAMED:
         say("`wsi info --json` lists every skipped file.")
     say(
-        f"Read {len(report['read']):,} files and skipped {len(report['skipped']):,}: "
-        f"{info['documents']:,} documents, {info['tokens']:,} words, language {info['language']}.\n"
+        f"Read {files:,} file{'s' * (files != 1)} and skipped {len(report['skipped']):,}: "
+        f"{documents:,} document{'s' * (documents != 1)}, {info['tokens']:,} words, "
+        f"language {info['language']}.\n"
         f"Explore them with: wsi app --model {shlex.quote(args.out)}"
     )

@@ -36,7 +36,7 @@ def run(args: argparse.Namespace) -> None:
         say(f"Skipped: {reason}")
     if len(report.skipped) > _NAMED:
         say(f"Skipped {len(report.skipped) - _NAMED:,} more files.")
-    say(f"Wrote {report.rows:,} rows to {args.out}.")
+    say(f"Wrote {report.rows:,} row{'s' * (report.rows != 1)} to {args.out}.")
     if report.abstentions:
         say(f"{report.abstentions:,} of them have no sense; predict_note says why.")
     if not report.rows:
