@@ -7,11 +7,13 @@ import pytest
 from sklearn.metrics import adjusted_rand_score
 
 import wsi_core
+from tests.conftest import SUBJECTS, subject_words
 from wsi_core.errors import UnknownWord
 from wsi_core.progress import silent
 from wsi_core.senses import contexts
 from wsi_core.senses.cut import cut_tree
 from wsi_core.senses.headword import resolve
+from wsi_core.senses.suggestion import stable_k
 from wsi_core.senses.tree import SenseTree
 from wsi_core.text.language import MARKS, Language
 from wsi_core.text.vocabulary import Vocabulary
@@ -125,7 +127,7 @@ def test_two_callers_can_ask_for_all_trees_at_once(own_model):
     ]
 
 
-def test_unstable_or_empty_suggested_senses_get_a_caveat_at_every_cut(model):
+def test_empty_suggested_senses_get_a_caveat_at_every_cut(model):
     induction = model.induce("bank")
     tree = induction.tree
 
@@ -134,10 +136,23 @@ def test_unstable_or_empty_suggested_senses_get_a_caveat_at_every_cut(model):
         return {cut_tree(changed, k).caveat for k in (1, 2)}
 
     assert caveats() == {None}
-    (shaky,) = caveats(stability=tree.stability * 0.3)
-    assert "2 of the 2 suggested senses may be chance" in shaky
     (empty,) = caveats(counts=tree.counts * tree.groups(2))
     assert "No mention belongs to 1 of the 2" in empty
+
+
+def test_a_small_corpus_is_suggested_no_unstable_sense(model):
+    tree = model.induce("rock").tree
+    stability = np.ones(len(tree.members))
+    stability[tree.nodes(3)[-1]] = 0.2
+    assert stable_k(replace(tree, suggested_k=3, stability=stability)) == 2
+    assert stable_k(replace(tree, suggested_k=3, stability=stability * 0.4)) == 1
+
+
+def test_a_sense_s_vector_lies_among_the_words_of_its_subject(model):
+    for sense in model.senses("bank"):
+        nearest = {word for word, _ in model.space.nearest_words(sense.vector, 4)} - {"bank"}
+        (subject,) = (name for name in SUBJECTS if sense.words[0] in subject_words(name))
+        assert nearest <= set(subject_words(subject))
 
 
 def test_a_word_typed_without_its_accents_is_the_first_near_match():

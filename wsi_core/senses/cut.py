@@ -13,7 +13,6 @@ from wsi_core.dive.space import Space
 from wsi_core.errors import WsiError
 from wsi_core.senses.examples import EXAMPLES, best_lines
 from wsi_core.senses.methods import Induction
-from wsi_core.senses.suggestion import LEAST_STABILITY, LITTLE_TEXT
 from wsi_core.text.indexed import Line, Mentions
 
 THIN_EVIDENCE = 30  # mentions
@@ -121,17 +120,11 @@ class Cut:
                 f"and {self.word} has {self.mentions}."
             )
         # The suggested cut is judged, so that no message comes and goes as a slider moves.
-        tree, words = self.induction.tree, int(self.induction.method.space.learned_from)
+        tree = self.induction.tree
         nodes = list(tree.nodes(tree.suggested_k))
         among = f"of the {len(nodes)} suggested senses"
         if empty := np.count_nonzero(tree.members[nodes] @ tree.counts == 0):
             return f"No mention belongs to {empty} {among}, which the topics alone put forward."
-        shaky = np.count_nonzero(tree.stability[nodes] < LEAST_STABILITY)
-        if shaky and words < LITTLE_TEXT:
-            return (
-                f"The evidence is thin: the topics come from only {words:,} words, and {shaky} "
-                f"{among} may be chance. Add text, or build on a larger base model."
-            )
         return None
 
     @cached_property

@@ -18,7 +18,7 @@ from wsi_core.senses.leaves import Leaves, fewest_mentions, settle
 from wsi_core.senses.linkage import average_linkage, largest_first
 from wsi_core.senses.methods import Induction
 from wsi_core.senses.stability import Replicas
-from wsi_core.senses.suggestion import FEWEST_MENTIONS, suggest_k
+from wsi_core.senses.suggestion import FEWEST_MENTIONS, LITTLE_TEXT, stable_k, suggest_k
 from wsi_core.senses.tree import SenseTree
 from wsi_core.senses.typical import typical_words
 from wsi_core.text.indexed import Mentions
@@ -26,7 +26,8 @@ from wsi_core.text.indexed import Mentions
 _SAMPLE = 2000  # mentions that a tree grows from
 _DIVE_TOPICS = 24
 _CONTEXT_TOPICS = 8
-_CONTEXT_PULL = 0.45  # on a sense's vector, against 1 for the word's own
+_CONTEXT_PULL = 0.75  # on a sense's vector, against 1 for the word's own
+_USUAL_PUSH = 0.6
 _SMALL_LEAF = 0.03  # a leaf with a smaller share is dropped unless it comes back...
 _CHANCE_STABILITY = 0.2  # ...at least this well when the mentions are resampled
 _PRIOR = 0.032
@@ -65,7 +66,7 @@ class Refined:
         while True:
             tree = _tree(leaves, topics)
             if replicas:
-                tree = self._judged(tree, replicas, descriptions, len(mentions) / tokens)
+                tree = self._judged(tree, replicas, descriptions, len(mentions), tokens)
             kept = ~(tree.stability[: tree.max_k] < _CHANCE_STABILITY) | (
                 tree.masses >= _SMALL_LEAF
             )
@@ -84,16 +85,24 @@ class Refined:
         return Induction.sort(headword, self, tree, mentions).counted()
 
     def _judged(
-        self, tree: SenseTree, replicas: Replicas, descriptions: np.ndarray, frequency: float
+        self,
+        tree: SenseTree,
+        replicas: Replicas,
+        descriptions: np.ndarray,
+        mentions: int,
+        tokens: int,
     ) -> SenseTree:
         """The tree with its stability and its suggested cut."""
         nearest = (descriptions[:: replicas.step] @ unit(tree.centroids).T).argmax(axis=1)
         tree = replace(tree, stability=replicas.stability(tree.members, nearest))
-        tree = replace(tree, suggested_k=suggest_k(tree, frequency, int(self.space.learned_from)))
-        if tree.suggested_k <= 2:
-            return tree
-        tree = largest_first(tree)
-        return replace(tree, stability=replicas.stability(tree.members, nearest))
+        tree = replace(
+            tree, suggested_k=suggest_k(tree, mentions / tokens, int(self.space.learned_from))
+        )
+        if tree.suggested_k > 2:
+            tree = largest_first(tree)
+            tree = replace(tree, stability=replicas.stability(tree.members, nearest))
+        # In a large corpus an unstable sense is often a real, rare one; in a small one, chance.
+        return replace(tree, suggested_k=stable_k(tree)) if tokens < LITTLE_TEXT else tree
 
     def _topics(
         self, headword: Headword, descriptions: np.ndarray, weights: np.ndarray
@@ -112,7 +121,9 @@ class Refined:
     def sense_vectors(self, induction: Induction, members: np.ndarray) -> np.ndarray:
         word, tree = self.space.vectors[max(induction.headword.terms)], induction.tree
         contexts = (members * tree.masses) @ tree.centroids[:, : len(word)]
-        return unit(word + _CONTEXT_PULL * unit(contexts))
+        usual = unit(tree.masses @ tree.centroids[:, : len(word)])
+        # The word's vector already leans to its commonest sense, so part of that is taken out.
+        return unit(word + _CONTEXT_PULL * (unit(contexts) - _USUAL_PUSH * usual))
 
 
 def _tree(leaves: Leaves, topics: np.ndarray) -> SenseTree:

@@ -40,3 +40,9 @@ def suggest_k(tree: SenseTree, frequency: float, learned_from: int) -> int:
     if separation(tree) < _AMBIGUOUS + doubt:
         return 1
     return max(2, 1 + int(np.count_nonzero(tree.heights > height)))
+
+
+def stable_k(tree: SenseTree) -> int:
+    """The finest cut, up to the suggested one, whose senses all come back on resampling."""
+    cuts = range(tree.suggested_k, 1, -1)
+    return next((k for k in cuts if tree.stability[tree.nodes(k)].min() >= LEAST_STABILITY), 1)

@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
+import pyarrow as pa
 
 from wsi_core.progress import Progress, silent, tracked
 from wsi_core.reading.sources import Source
@@ -44,6 +45,7 @@ def index_corpus(
     blocks = [work / name for name in reading.blocks]
     list(tracked(workers.shards(tokenize_block, blocks), len(blocks), "Finding words", progress))
     vocabulary, tokens = choose_vocabulary(blocks, language, base, grow, workers, progress)
+    pa.default_memory_pool().release_unused()
     vocabulary.save(folder)
     _join_tokens(blocks, vocabulary, folder, workers, progress)
     _join_documents(blocks, folder)

@@ -32,6 +32,28 @@ def _terms(forms: pa.Array, language: Language) -> pa.Array:
     return pa.array(terms, pa.large_string())
 
 
+def _distinct(parts: list[pa.Array]) -> tuple[pa.Array, list[np.ndarray]]:
+    """The distinct strings, and each part as indexes into them. This empties `parts`."""
+    pool = pa.system_memory_pool()  # Arrow's own would keep a gigabyte of dead hash tables
+    encoded = pc.dictionary_encode(pa.chunked_array(parts), memory_pool=pool)
+    parts.clear()
+    pa.default_memory_pool().release_unused()
+    return encoded.chunk(0).dictionary, [chunk.indices.to_numpy() for chunk in encoded.chunks]
+
+
+def _lemmatize(
+    forms: pa.Array, language: Language, workers: Workers, progress: Progress
+) -> tuple[pa.Array, np.ndarray]:
+    """The distinct terms of these forms, and each form's index among them."""
+    starts = range(0, len(forms), _FORMS_A_TASK)
+    # Copies, because a slice would take the whole array to the worker.
+    tasks = [pa.concat_arrays([forms[start : start + _FORMS_A_TASK]]) for start in starts]
+    many = len(forms) > _FORMS_WORTH_PROCESSES
+    results = workers.shards(partial(_terms, language=language), tasks, processes=many)
+    names, indexes = _distinct(list(tracked(results, len(tasks), "Finding lemmas", progress)))
+    return names, np.concatenate(indexes)
+
+
 def choose_vocabulary(
     blocks: Sequence[Path],
     language: Language,
@@ -45,26 +67,17 @@ def choose_vocabulary(
     With a `base`, its terms keep their ids, and the corpus's other words follow if `grow`.
     Strings stay in Arrow's buffers, where millions of one-off words cost little.
     """
-    encoded = pa.chunked_array([read_spellings(block) for block in blocks]).dictionary_encode()
-    spellings = encoded.chunk(0).dictionary
-    block_forms = [chunk.indices.to_numpy() for chunk in encoded.chunks]
+    spellings, block_forms = _distinct([read_spellings(block) for block in blocks])
     form_counts = np.zeros(len(spellings), np.int64)
     for block, forms in zip(blocks, block_forms, strict=True):
         form_counts[forms] += load_array(block / "tokens", "form_counts")
 
     # So that "The" is not looked up again.
-    lowered = (
-        spellings if language.has_dotless_i else pc.ascii_lower(spellings)
-    ).dictionary_encode()
-    tasks = [
-        pa.concat_arrays([lowered.dictionary[start : start + _FORMS_A_TASK]])  # not a view of all
-        for start in range(0, len(lowered.dictionary), _FORMS_A_TASK)
-    ]
-    many = len(lowered.dictionary) > _FORMS_WORTH_PROCESSES
-    results = workers.shards(partial(_terms, language=language), tasks, processes=many)
-    found = pa.concat_arrays(list(tracked(results, len(tasks), "Finding lemmas", progress)))
-    found = found.dictionary_encode()
-    names, form_names = found.dictionary, found.indices.to_numpy()[lowered.indices.to_numpy()]
+    lowered, (form_lowered,) = _distinct(
+        [spellings if language.has_dotless_i else pc.ascii_lower(spellings)]
+    )
+    names, lowered_names = _lemmatize(lowered, language, workers, progress)
+    form_names = lowered_names[form_lowered]
     name_counts = np.bincount(form_names, form_counts).astype(np.int64)
 
     not_words = pa.array([mark for mark in MARKS if mark not in (RARE, NUMBER)], names.type)
@@ -86,16 +99,13 @@ def choose_vocabulary(
 
     counts = np.bincount(form_terms, form_counts, len(terms)).astype(np.int64)
     supplied = _supplied_lemmas(spellings, form_terms, form_counts, terms)
-    lowered_forms = lowered.indices.to_numpy()
-    lowered_counts = np.bincount(lowered_forms, form_counts)
-    lowered_terms = name_ids[found.indices.to_numpy()]
-    dominant = (lowered_counts > _USUAL_SHARE * counts[lowered_terms]) & (
-        lowered_terms >= first_word
-    )
+    lowered_terms = name_ids[lowered_names]
+    shares = np.bincount(form_lowered, form_counts) / np.maximum(counts[lowered_terms], 1)
+    dominant = (shares > _USUAL_SHARE) & (lowered_terms >= first_word)
     usual = {
         terms[term]: form
         for term, written in zip(
-            lowered_terms[dominant], lowered.dictionary.filter(dominant).to_pylist(), strict=True
+            lowered_terms[dominant], lowered.filter(dominant).to_pylist(), strict=True
         )
         if (form := written.partition(SUPPLIED)[0].lower()) != terms[term]
     }
