@@ -30,23 +30,27 @@ def bags(terms: np.ndarray, weights: np.ndarray, size: int) -> csr_array:
     return csr_array((weights[kept], terms[kept], offsets), shape=(len(terms), size))
 
 
-def context_vectors(space: Space, mentions: Mentions) -> np.ndarray:
-    """(mentions, dimensions), of length 1; zero where the model knows no word of the context."""
+def context_sums(space: Space, mentions: Mentions) -> np.ndarray:
+    """(mentions, dimensions), of any length; zero where the model knows no word of the context."""
     terms, weights = weighted_windows(space, mentions)
     if len(mentions.text.terms) < _TOKENS_WORTH_COMPILING:
-        return unit(bags(terms, weights, len(space.vectors)) @ space.vectors)
+        return bags(terms, weights, len(space.vectors)) @ space.vectors
     from wsi_core.senses.sums import weighted_sums
 
-    return unit(weighted_sums(terms, weights, space.vector_bytes))
+    return weighted_sums(terms, weights, space.vector_bytes)
 
 
-def slot_vectors(space: Space, mentions: Mentions) -> np.ndarray:
-    """(mentions, dimensions), of length 1, from the two tokens on either side."""
+def context_vectors(space: Space, mentions: Mentions) -> np.ndarray:
+    return unit(context_sums(space, mentions))
+
+
+def slot_sums(space: Space, mentions: Mentions) -> np.ndarray:
+    """(mentions, dimensions), of any length, from the two tokens on either side."""
     terms = neighbours(mentions, space.slots.shape[1])
     first, *others = (
         slots.take(place, axis=0) for slots, place in zip(space.slots, terms.T, strict=True)
     )
-    return unit(sum(others, first))
+    return sum(others, first)
 
 
 def context_topics(space: Space, vectors: np.ndarray) -> np.ndarray:

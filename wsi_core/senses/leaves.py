@@ -42,15 +42,23 @@ def settle(
     A leaf with under `fewest` mentions is dropped, and they go to the next nearest.
     """
     origins, scores = np.arange(affinities.shape[1]), affinities
+    sums = np.zeros((len(origins), descriptions.shape[1]), np.float32)
+    before = np.full(len(weights), -1)
     for remaining in reversed(range(rounds)):
         nearest = scores.argmax(axis=1)
         sizes = np.bincount(nearest, minlength=len(origins))
         kept = sizes >= min(fewest, sizes.max())
         if not kept.all():
-            origins, nearest = origins[kept], scores[:, kept].argmax(axis=1)
-        shares = (nearest == np.arange(len(origins))[:, None]) * weights
-        sums = shares @ descriptions
+            origins, sums, nearest = origins[kept], sums[kept], scores[:, kept].argmax(axis=1)
+        after = origins[nearest]
+        moved = np.flatnonzero(after != before)  # few, after the first round
+        if not len(moved):
+            break
+        joined, left = (after[moved] == origins[:, None]), (before[moved] == origins[:, None])
+        changes = np.subtract(joined, left, dtype=np.float32) * weights[moved]
+        sums += changes @ (descriptions if len(moved) == len(after) else descriptions[moved])
+        before = after
         if remaining:
             scores = descriptions @ unit(sums).T
-    masses = shares.sum(axis=1)
+    masses = np.bincount(nearest, weights).astype(np.float32)
     return Leaves(origins, sums / masses[:, None], masses)

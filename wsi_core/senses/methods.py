@@ -12,7 +12,7 @@ from wsi_core.senses.headword import Headword
 from wsi_core.senses.tree import SenseTree
 from wsi_core.text.indexed import Mentions
 
-_BATCH = 4000  # mentions described at once, which bounds memory
+_BATCH = 1000  # mentions described at once, which stay in the cache
 
 
 class Method(Protocol):
@@ -62,6 +62,18 @@ class Induction:
         leaves, cosines = map(np.concatenate, zip(*chosen, strict=True))
         fits = (255 * cosines.clip(0, 1)).astype(np.uint8)
         return cls(headword, method, tree, mentions, leaves, fits)
+
+    def extended(self, mentions: Mentions, sample: np.ndarray) -> "Induction":
+        """The same for all of `mentions`, of which those at the indexes `sample` are done."""
+        if len(sample) == len(mentions):
+            return self
+        is_left = np.ones(len(mentions), bool)
+        is_left[sample] = False
+        rest = self.sort(self.headword, self.method, self.tree, mentions[is_left])
+        leaves, fits = np.empty((2, len(mentions)), np.uint8)
+        leaves[sample], leaves[is_left] = self.leaves, rest.leaves
+        fits[sample], fits[is_left] = self.fits, rest.fits
+        return replace(self, mentions=mentions, leaves=leaves, fits=fits)
 
     def counted(self) -> "Induction":
         """The same, with the tree's counts taken from these mentions."""

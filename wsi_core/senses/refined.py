@@ -7,10 +7,10 @@ import numpy as np
 from wsi_core.dive.space import Space, cosines, unit
 from wsi_core.progress import Progress
 from wsi_core.senses.contexts import (
+    context_sums,
     context_topics,
-    context_vectors,
     passage_weights,
-    slot_vectors,
+    slot_sums,
 )
 from wsi_core.senses.ego import relevant_topics
 from wsi_core.senses.headword import Headword
@@ -44,18 +44,17 @@ class Refined:
     name = "refined"
 
     def describe(self, mentions: Mentions) -> np.ndarray:
-        contexts = context_vectors(self.space, mentions)
         # A form's length tells "arm", "arms" and "armed" apart, in any language.
         inflections = _INFLECTIONS[mentions.text.lengths[mentions.positions] % 4]
-        parts = contexts, slot_vectors(self.space, mentions), inflections
-        descriptions = np.hstack(
-            [part * length for part, length in zip(parts, _PARTS, strict=True)]
-        )
-        descriptions[np.einsum("ij,ij->i", contexts, contexts) == 0] = 0
-        return descriptions
+        parts = context_sums(self.space, mentions), slot_sums(self.space, mentions), inflections
+        lengths = [np.sqrt(np.einsum("ij,ij->i", part, part))[:, None] for part in parts]
+        for part, length, wanted in zip(parts, lengths, _PARTS, strict=True):
+            part *= wanted * (lengths[0] > 0) / np.maximum(length, 1e-12)
+        return np.concatenate(parts, axis=1)
 
     def induce(self, headword: Headword, mentions: Mentions, progress: Progress) -> Induction:
-        sample = mentions[mentions.spread(_SAMPLE)]
+        chosen = mentions.spread(_SAMPLE)
+        sample = mentions[chosen]
         descriptions, weights = self.describe(sample), passage_weights(sample)
         topics, affinities = self._topics(headword, descriptions, weights)
         tokens = len(mentions.text.terms)
@@ -67,9 +66,8 @@ class Refined:
             tree = _tree(leaves, topics)
             if replicas:
                 tree = self._judged(tree, replicas, descriptions, len(mentions), tokens)
-            kept = ~(tree.stability[: tree.max_k] < _CHANCE_STABILITY) | (
-                tree.masses >= _SMALL_LEAF
-            )
+            is_shaky = tree.stability[: tree.max_k] < _CHANCE_STABILITY
+            kept = ~is_shaky | (tree.masses >= _SMALL_LEAF)
             if kept.all():
                 sampled = Induction.sort(headword, self, tree, sample, descriptions)
                 kept = np.bincount(sampled.leaves, minlength=tree.max_k) > 0
@@ -80,9 +78,7 @@ class Refined:
         tree = replace(
             tree, words=typical_words(self.space, sample, sampled.leaves, tree.members, weights)
         )
-        if len(sample) == len(mentions):
-            return replace(sampled, tree=tree).counted()
-        return Induction.sort(headword, self, tree, mentions).counted()
+        return replace(sampled, tree=tree).extended(mentions, chosen).counted()
 
     def _judged(
         self,

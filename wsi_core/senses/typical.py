@@ -29,9 +29,8 @@ def typical_words(
     is_cue = (space.weights[terms] > 0) & (terms[:, :, None] != own[:, None]).all(axis=2)
     rows, columns = np.nonzero(is_cue)
     seen, term = np.unique(terms[rows, columns], return_inverse=True)
-    weights = (passage_weights(mentions) if weights is None else weights)[rows] ** 1.5 * _NEARNESS[
-        columns
-    ]
+    weights = passage_weights(mentions) if weights is None else weights
+    weights = (weights**1.5)[rows] * _NEARNESS[columns]
     size = members.shape[1]
     by_leaf = np.bincount(leaves[rows].astype(int) * len(seen) + term, weights, size * len(seen))
     by_leaf = by_leaf.reshape(size, len(seen)).astype(np.float32)

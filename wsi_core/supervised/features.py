@@ -12,7 +12,7 @@ from wsi_core.dive.space import Space, unit
 from wsi_core.errors import WsiError
 from wsi_core.model import Model
 from wsi_core.progress import Progress, silent
-from wsi_core.senses.contexts import context_topics, context_vectors, slot_vectors
+from wsi_core.senses.contexts import context_topics, context_vectors, slot_sums
 from wsi_core.text.indexed import Mentions
 from wsi_core.text.language import REACH
 from wsi_core.text.vocabulary import EDGE_ID, RARE_ID, Vocabulary
@@ -96,7 +96,7 @@ def describe(lexicon: Lexicon, mentions: Mentions, extra: Extra | None = None) -
     if isinstance(lexicon, Model):
         blocks["context"] = context_vectors(lexicon.space, mentions)
         blocks["topics"] = unit(context_topics(lexicon.space, blocks["context"]))
-        blocks["slot"] = slot_vectors(lexicon.space, mentions)
+        blocks["slot"] = unit(slot_sums(lexicon.space, mentions))
         blocks["sides"] = side_vectors(lexicon.space, mentions)
     dense = np.hstack(
         [np.empty((len(mentions), 0)), *(scale[name] * block for name, block in blocks.items())],

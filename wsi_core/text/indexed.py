@@ -6,10 +6,9 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from wsi_core.reading.documents import Context
-from wsi_core.text.language import REACH, SEPARATOR
+from wsi_core.text.language import SEPARATOR
 from wsi_core.text.vocabulary import EDGE_ID
 
 _SENTENCE_BYTES = 400  # a side; a longer sentence is cut
@@ -33,10 +32,10 @@ class IndexedText:
     capitals: np.ndarray  # whether the token starts with a capital
     text_starts: np.ndarray  # the first token of each text
 
-    @cached_property
-    def runs(self) -> np.ndarray:
-        """A view whose row i holds the terms from position i on."""
-        return sliding_window_view(self.terms, REACH)
+    def runs(self, size: int) -> np.ndarray:
+        """A view whose item i is the bytes of `size` terms from i on, and so is copied in one go."""
+        step = self.terms.itemsize
+        return np.ndarray(len(self.terms) - size + 1, f"V{size * step}", self.terms, strides=step)
 
     def text_of(self, positions: np.ndarray) -> np.ndarray:
         """Which text each of these tokens is in."""
@@ -106,7 +105,7 @@ class Mentions:
         Whatever lies beyond the mention's own text is `EDGE_ID`. `reach` is at most `REACH`.
         """
         starts = self.positions[:, None] + (-reach, self.width)
-        sides = self.text.runs[starts, :reach]
+        sides = self.text.runs(reach)[starts].view(self.text.terms.dtype).reshape(-1, 2, reach)
         if not sides.all():
             cut = np.unique(np.flatnonzero(sides == EDGE_ID) // (2 * reach))
             for outwards in (sides[:, 0, ::-1], sides[:, 1]):
