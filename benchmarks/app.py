@@ -149,6 +149,11 @@ def explore(browser: Browser, model: wsi_core.Model, home: Path, seconds: float)
         print(f"{large}, with {count:,} mentions: on screen in {lap(page):.2f} s")
         for edit, took in time_edits(page).items():
             print(f"  {edit}: {took:.2f} s")
+        if model.forest:
+            started = time.perf_counter()
+            page.get_by_role("link", name="Discover").click()
+            page.locator(".ranking a").first.wait_for()
+            print(f"Discover opens in {time.perf_counter() - started:.2f} s")
         page.close()
         if seconds:
             crowd(browser, url, pid, words[NEW_WORDS:], seconds)

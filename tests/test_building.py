@@ -294,3 +294,9 @@ def test_supplied_lemmas_and_tags_tell_words_apart(tmp_path, out, model, suffix)
     counts = {pos: len(tagged.induce("saw", pos=pos).mentions) for pos in (None, "VERB", "noun")}
     assert counts == {None: 9, "VERB": 5, "noun": 4}
     assert len(tagged.induce("see").mentions) == 4
+
+
+def test_a_text_column_without_a_table_is_refused(tmp_path, out):
+    (tmp_path / "letter.txt").write_text("There are no columns in this letter.")
+    with pytest.raises(WsiError, match="Leave out --text-column"):
+        build(tmp_path / "letter.txt", out, text_column="body")

@@ -14,6 +14,7 @@ from wsi_core.folders import FORMAT_VERSION, check_destination, publish
 from wsi_core.model import Model, load
 from wsi_core.paper.word2vec import vectors_for
 from wsi_core.progress import Progress, silent
+from wsi_core.reading.formats import is_table
 from wsi_core.reading.sources import Source, find_sources
 from wsi_core.storage import read_json, write_json
 from wsi_core.text.corpus import Corpus
@@ -84,6 +85,8 @@ def build(
         given = [inputs] if isinstance(inputs, str | Path) else inputs
         sources = find_sources(given, progress=progress)
         _check_shared(sources, pool)
+        if text_column and sources and not any(map(is_table, sources)):
+            raise WsiError("No input is a table, so none has columns. Leave out --text-column.")
         workshop.follow(
             FORMAT_VERSION,
             settings,

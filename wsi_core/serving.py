@@ -29,7 +29,8 @@ def listen(host: str, port: int | None) -> socket.socket:
         except OverflowError:
             reason = "ports run from 0 to 65535"
         except OSError as error:
-            reason = os.strerror(error.errno) if (error.errno or 0) > 0 else "unknown address"
+            number = error.errno or 0
+            reason = os.strerror(number) if number > 0 else "unknown address"
     place = host if port is None else f"{host}, port {port}"
     remedy = "Check --host" if port is None else "Choose another --port, or leave it out"
     raise WsiError(f"Cannot listen on {place}: {reason.lower()}. {remedy}.")

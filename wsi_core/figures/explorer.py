@@ -68,7 +68,7 @@ def sense_cards(cut: Cut) -> list[dict[str, Any]]:
     for place, sense in enumerate(cut):
         its = np.flatnonzero(cut.line_senses == place)
         depths[sense.id] = depths.get(sense.parent, -1) + 1
-        card = sense.to_dict() | {
+        card: dict[str, Any] = sense.to_dict() | {
             "number": sense.number,
             "depth": depths[sense.id],
             "leaves": sense.leaves,

@@ -15,7 +15,7 @@ from wsi_core.reading.sources import Source
 from wsi_core.reading.streams import Stream, opened
 from wsi_core.reading.tables import read_records
 
-__all__ = ["TextColumnNeeded", "read_source"]
+__all__ = ["TextColumnNeeded", "is_table", "read_source"]
 
 Reader = Callable[[Stream, Mapping[str, str]], Iterator[Document]]
 
@@ -34,6 +34,15 @@ _MODULES = {
     "extracted": "mediawiki",
     "senseval": "senseval",
 }
+
+
+def is_table(source: Source) -> bool:
+    """Whether `source` has columns. One that cannot be opened may have."""
+    try:
+        with opened(source) as stream:
+            return kind_of(stream) not in _MODULES
+    except UnreadableFile:
+        return True
 
 
 def read_source(

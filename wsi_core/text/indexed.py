@@ -33,7 +33,7 @@ class IndexedText:
     text_starts: np.ndarray  # the first token of each text
 
     def runs(self, size: int) -> np.ndarray:
-        """A view whose item i is the bytes of `size` terms from i on, and so is copied in one go."""
+        """A view whose item i is the bytes of `size` terms from i on, which copy in one go."""
         step = self.terms.itemsize
         return np.ndarray(len(self.terms) - size + 1, f"V{size * step}", self.terms, strides=step)
 
