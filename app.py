@@ -1,5 +1,7 @@
 """Sense Explorer's app: the navigation, and what all pages share. Start it with `wsi`."""
 
+import gc
+import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from threading import Thread
@@ -15,6 +17,7 @@ from wsi_core.errors import WsiError
 from wsi_core.figures.explorer import every_cut
 from wsi_core.home import ASSETS
 
+COLLECT_SECONDS = 20
 PAGES = {
     "senses": "Senses",
     "topics": "Topics",
@@ -58,12 +61,20 @@ def warm_up() -> None:
         every_cut(model.induce(starter_words(model)[0]))
 
 
+def collect_garbage() -> None:
+    """Streamlit's own collection, after every click, is switched off for the time it takes."""
+    while True:
+        time.sleep(COLLECT_SECONDS)
+        gc.collect()
+
+
 warming = Thread(target=warm_up, daemon=True)
 
 
 @asynccontextmanager
 async def lifespan(_: st.App) -> AsyncIterator[None]:
     warming.start()
+    Thread(target=collect_garbage, daemon=True).start()
     yield
 
 

@@ -1,3 +1,4 @@
+import sys
 from collections import Counter, defaultdict
 
 import numpy as np
@@ -5,8 +6,10 @@ import pytest
 from scipy.sparse import csr_array
 
 from wsi_core.dive import vectors
-from wsi_core.dive.counts import Counts, count_pairs, narrow_stream
+from wsi_core.dive.counts import _COUNT_BITS, Counts, _count_rows, count_pairs, narrow_stream
 from wsi_core.progress import silent
+from wsi_core.storage import index_type
+from wsi_core.text.indexed import IndexedText, Mentions
 from wsi_core.text.vocabulary import EDGE_ID
 from wsi_core.workers import Workers
 
@@ -48,3 +51,15 @@ def test_vectors_reproduce_a_matrix_of_low_rank():
     projection = vectors.fit_projection(matrix, 5, 0, Workers(2), silent)
     found = vectors.multiply(matrix, range(700), projection, Workers(2))
     assert found @ found.T == pytest.approx(factors @ factors.T, abs=1e-2)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a sparse file")
+@pytest.mark.parametrize("place", [2**31 + 100, 2**32 + 100])
+def test_counts_and_windows_are_right_far_into_a_huge_corpus(tmp_path, place):
+    terms = np.asarray(np.memmap(tmp_path / "terms", np.uint16, "w+", shape=place + 100))
+    terms[place - 2 : place + 3] = [5, 6, 9, 7, 7]
+    postings = np.array([place], index_type(len(terms)))
+    _, columns, tallies = _count_rows(terms, postings, np.array([0, 1]), np.zeros(10), 5)
+    assert (columns.tolist(), (tallies & _COUNT_BITS).tolist()) == ([5, 6, 7], [1, 1, 2])
+    text = IndexedText(*[terms] * 6)
+    assert Mentions(text, postings.astype(np.int64)).windows(3).tolist() == [[0, 5, 6, 7, 7, 0]]
