@@ -10,7 +10,6 @@ import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
-from importlib.util import find_spec
 
 from wsi_core.errors import WsiError
 
@@ -28,8 +27,6 @@ def _parser() -> argparse.ArgumentParser:
     )
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for name in _COMMANDS:
-        if not find_spec(f"{__name__}.{name}"):
-            continue
         module = import_module(f"{__name__}.{name}")
         command = commands.add_parser(
             name.rstrip("_"), help=module.__doc__, description=module.__doc__
@@ -41,7 +38,7 @@ def _parser() -> argparse.ArgumentParser:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     arguments = list(sys.argv[1:] if arguments is None else arguments)
-    if not arguments or arguments[0] in ("--model", "--port", "--no-browser"):
+    if not arguments or (arguments[0].startswith("--") and arguments[0] != "--help"):
         arguments.insert(0, "app")
     args = _parser().parse_args(arguments)
     if isinstance(sys.stdout, io.TextIOWrapper):
