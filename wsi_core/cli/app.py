@@ -2,8 +2,8 @@
 
 import argparse
 import os
-import socket
 import sys
+from importlib import import_module
 from threading import Thread
 
 from wsi_core.cli.options import add_model
@@ -28,6 +28,7 @@ def run(args: argparse.Namespace) -> None:
 
     from wsi_core import serving
     from wsi_core.folders import find_model, read_manifest
+    from wsi_core.home import APP_ROOT
 
     if args.host and not args.share:
         raise WsiError("--host lets other people in, so it needs --share, which is read-only.")
@@ -46,32 +47,5 @@ def run(args: argparse.Namespace) -> None:
         say(f"Sense Explorer is {state}. Press Ctrl+C to stop.")
         if not args.no_browser:
             Thread(target=webbrowser.open, args=urls[:1], daemon=True).start()
-        _serve(listener, args.share)
-
-
-def _serve(listener: socket.socket, shared: bool) -> None:
-    import uvicorn
-    from streamlit import config
-    from streamlit.web import bootstrap
-
-    from wsi_core.home import APP_ROOT
-
-    host, port = listener.getsockname()[:2]
-    options = {"server.address": host, "server.port": port}
-    if shared:
-        options |= {
-            "server.allowedHosts": ["*"],
-            "server.maxUploadSize": 20,
-            "client.showErrorDetails": "none",
-        }
-    config._main_script_path = str(APP_ROOT / "app.py")  # .streamlit/ is found beside it
-    bootstrap.load_config_options(options)
-    sys.path.insert(0, str(APP_ROOT))
-    settings = uvicorn.Config(
-        "app:app",
-        log_level="warning",
-        ws_max_size=config.get_option("server.maxMessageSize") * 2**20,
-        ws_per_message_deflate=False,
-        timeout_graceful_shutdown=2,
-    )
-    uvicorn.Server(settings).run([listener])
+        sys.path.insert(0, str(APP_ROOT))  # the app lives beside the core, not in it
+        import_module("pages.shared.server").serve(listener, args.share)
