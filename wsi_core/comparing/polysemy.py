@@ -8,7 +8,8 @@ import numpy as np
 from wsi_core.comparing.trees import AllTrees, stored_trees
 from wsi_core.model import Model
 from wsi_core.progress import Progress, silent
-from wsi_core.senses.cut import THIN_EVIDENCE, Cut, cut_tree
+from wsi_core.senses.cut import Cut, cut_tree
+from wsi_core.senses.suggestion import FEWEST_MENTIONS
 from wsi_core.tagging.lexicon import bare_induction
 
 _SHORTLIST = 10  # words examined for each one listed
@@ -58,7 +59,10 @@ def _without_boilerplate(trees: AllTrees, chosen: np.ndarray) -> np.ndarray:
 
 
 def most_polysemous(
-    model: Model, limit: int = 50, least_mentions: int = THIN_EVIDENCE, progress: Progress = silent
+    model: Model,
+    limit: int = 50,
+    least_mentions: int = FEWEST_MENTIONS,
+    progress: Progress = silent,
 ) -> list[Polysemous]:
     """Each with its kept cut, or else its suggested one. A word kept as one sense is left out."""
     trees = AllTrees(stored_trees(model, progress))

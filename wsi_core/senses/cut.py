@@ -13,9 +13,9 @@ from wsi_core.dive.space import Space
 from wsi_core.errors import WsiError
 from wsi_core.senses.examples import EXAMPLES, best_lines
 from wsi_core.senses.methods import Induction
+from wsi_core.senses.suggestion import FEWEST_MENTIONS
 from wsi_core.text.indexed import Line, Mentions
 
-THIN_EVIDENCE = 30  # mentions
 LABEL_WORDS = 3
 _TOPIC_WORDS = 5
 _TOPICS: "WeakKeyDictionary[Space, dict[int, Topic]]" = WeakKeyDictionary()
@@ -114,10 +114,10 @@ class Cut:
                 f"These lines and counts are a sample: {self.mentions:,} of the "
                 f"{self.induction.sampled_from:,} mentions of {self.word}, evenly spread."
             )
-        if self.mentions < THIN_EVIDENCE:
+        if self.mentions < FEWEST_MENTIONS:
             return (
-                f"The evidence is thin: telling senses apart takes about {THIN_EVIDENCE} mentions, "
-                f"and {self.word} has {self.mentions}."
+                f"The evidence is thin: telling senses apart takes about {FEWEST_MENTIONS} "
+                f"mentions, and {self.word} has {self.mentions}."
             )
         # The suggested cut is judged, so that no message comes and goes as a slider moves.
         tree = self.induction.tree

@@ -8,7 +8,7 @@ from wsi_core.senses.tree import SenseTree
 
 FEWEST_MENTIONS = 30  # below this, no split can be told from chance
 _LEAST_SHARE = 0.06  # of a group that can show a word to be ambiguous
-LEAST_STABILITY = 0.5  # likewise
+_LEAST_STABILITY = 0.5  # likewise
 _AMBIGUOUS = 0.72
 _DISTINCT = 0.60
 _USUAL_FREQUENCY = 2.5e-5
@@ -21,7 +21,7 @@ def separation(tree: SenseTree) -> float:
     """The greatest mean distance between a sizeable, stable node and all the rest."""
     shares, members = tree.node_masses, tree.members
     across = ((members * tree.masses) @ (1 - tree.similarity) * (1 - members)) @ tree.masses
-    telling = (np.minimum(shares, 1 - shares) > _LEAST_SHARE) & (tree.stability >= LEAST_STABILITY)
+    telling = (np.minimum(shares, 1 - shares) > _LEAST_SHARE) & (tree.stability >= _LEAST_STABILITY)
     return float((across[telling] / (shares * (1 - shares))[telling]).max(initial=0))
 
 
@@ -45,4 +45,4 @@ def suggest_k(tree: SenseTree, frequency: float, learned_from: int) -> int:
 def stable_k(tree: SenseTree) -> int:
     """The finest cut, up to the suggested one, whose senses all come back on resampling."""
     cuts = range(tree.suggested_k, 1, -1)
-    return next((k for k in cuts if tree.stability[tree.nodes(k)].min() >= LEAST_STABILITY), 1)
+    return next((k for k in cuts if tree.stability[tree.nodes(k)].min() >= _LEAST_STABILITY), 1)

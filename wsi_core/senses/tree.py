@@ -75,7 +75,7 @@ class SenseTree:
         return self.members[self.nodes(k)].argmax(axis=0)
 
     def choose(self, descriptions: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Each mention's leaf, and its cosine with the sense that it chose.
+        """Each mention's leaf, and its cosine with that leaf.
 
         A mention chooses a sense of the suggested cut, then a leaf within it. Merged centroids
         choose better than leaves do, and a mention that has a leaf has a sense in every cut.
@@ -95,6 +95,11 @@ class SenseTree:
         return (
             within / (within @ members.T @ members) * (softmax(self.sharpness * senses) @ members)
         )
+
+    def sense_odds(self) -> tuple[np.ndarray, np.ndarray]:
+        """Weights and biases that turn a description into the suggested senses' log-odds."""
+        _, directions, priors = self._suggested
+        return self.sharpness * directions[self.max_k :], self.sharpness * priors[self.max_k :]
 
     @cached_property
     def _suggested(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

@@ -62,13 +62,12 @@ class Lexicon:
         for word in words.tolist():
             induction = bare_induction(model, word)
             tree, names = induction.tree, node_labels(induction)
-            labels += [names[node] for node in tree.nodes(tree.suggested_k)]
+            nodes = tree.nodes(tree.suggested_k)
+            labels += [names[node] for node in nodes]
             sizes.append(tree.suggested_k)
             if tree.suggested_k > 1:
-                members, directions, priors = tree._suggested
-                odds = (tree.sharpness * part[tree.max_k :] for part in (directions, priors))
-                vectors = induction.method.sense_vectors(induction, members)
-                rows.append((*odds, cue_directions(vectors)))
+                vectors = induction.method.sense_vectors(induction, tree.members[nodes])
+                rows.append((*tree.sense_odds(), cue_directions(vectors)))
         arrays = [np.concatenate(part, dtype=np.float32) for part in zip(*rows, strict=True)]
         arrays = arrays or [np.zeros(0, np.float32)] * 3
         return cls(labels, words, np.array(sizes, np.int64), *arrays)

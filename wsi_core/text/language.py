@@ -80,10 +80,6 @@ class Language:
         return name.partition(" (")[0].removeprefix("Modern ")
 
     @property
-    def has_lemmas(self) -> bool:
-        return self.code == "ja" or _lemmatizer(self.code) is not None
-
-    @property
     def has_dotless_i(self) -> bool:
         """Whether the small letter of I is ı."""
         return self.code in ("tr", "az")
