@@ -1,9 +1,10 @@
 // What the explorer and the concordance share: their line to the server, and sense colours.
 
 import { element } from "./dom.js";
+import { outbox } from "./outbox.js";
 
-let count = 0;
-let waiting = [];
+const REPEATABLE = ["undo", "redo", "reorder", "look"];
+let lastClick = null;
 
 export const number = (value) => value.toLocaleString("en");
 export const counted = (value, noun) => `${number(value)} ${noun}${value === 1 ? "" : "s"}`;
@@ -12,7 +13,7 @@ export function percent(share) {
   return share > 0 && share < 0.005 ? "<1%" : `${Math.round(100 * share)}%`;
 }
 
-/** A part of the Senses page. `pages/workbench/desk.py` is the other end. */
+/** A part of the Senses page. `pages/word/session.py` is the other end. */
 export class Part {
   /** The default export of a component whose root matches `selector`. */
   static component(selector) {
@@ -20,12 +21,11 @@ export class Part {
       const root = parentElement.querySelector(selector);
       const part = (root.controller ??= new this(root));
       const scene = JSON.parse(new TextDecoder().decode(new Uint8Array(data)));
-      waiting = waiting.filter((action) => action.number > scene.done);
-      count = Math.max(count, scene.done);
-      Object.assign(part, { scene, setTriggerValue });
+      Object.assign(part, { scene, trigger: (actions) => setTriggerValue("actions", actions) });
+      outbox.receive(scene, part.trigger);
       part.update();
       root.dataset.word = scene.word;
-      root.ariaBusy = waiting.length > 0;
+      root.ariaBusy = part.isWaiting;
       return () => setTimeout(() => root.isConnected || part.destroy?.());
     };
   }
@@ -38,15 +38,14 @@ export class Part {
     return this.root.querySelector(`[data-part="${name}"]`);
   }
 
-  /** Streamlit keeps only the last of several quick events, so each repeats those still undone. */
   send(name, values = {}) {
-    waiting.push({ number: ++count, word: this.scene.word, name, arguments: values });
+    const { word, model, revision } = this.scene;
     this.root.ariaBusy = true;
-    this.setTriggerValue("actions", waiting);
+    outbox.add({ word, model, revision, name, arguments: values }, this.trigger);
   }
 
   get isWaiting() {
-    return waiting.length > 0;
+    return outbox.waiting.length > 0;
   }
 
   get canEdit() {
@@ -66,7 +65,11 @@ export class Part {
   }
 
   button(label, action, values, properties = {}) {
-    const onclick = () => this.send(action, values);
+    const onclick = ({ detail }) => {
+      // The second half of a double click may land on whatever has taken the button's place.
+      const isMeant = detail < 2 || (lastClick === action && REPEATABLE.includes(action));
+      if (isMeant) this.send((lastClick = action), values);
+    };
     return element("button", { onclick, ...properties }, label);
   }
 }

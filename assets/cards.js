@@ -7,7 +7,7 @@ const LEAD = 42; // characters before the word in a shortened example
 const ROOMY = 2; // with so few senses, every card is open
 const CROWDED = 5;
 const UNSTABLE = 0.5;
-const STABILITY = "How well this sense comes back when the mentions are resampled, from 0 to 1";
+const STABILITY = "How well this sense comes back in each half of the texts, from 0 to 1";
 
 function example([left, word, right], isWhole) {
   const lead =
@@ -41,14 +41,24 @@ class Card {
     this.node = element("article", { className: "card" }, this.summary, this.editor);
   }
 
-  /** A text is saved on Enter, or when the cursor leaves it. */
+  /** A text is saved on Enter, when the cursor leaves it, and when the page is left. */
   field(tag, action, name, properties) {
     const node = element(tag, { ...properties, placeholder: properties.ariaLabel, dir: "auto" });
-    node.oninput = () => (node.isDirty = true);
-    node.onchange = () => {
-      node.isDirty = false;
-      this.explorer.send(action, { sense: this.sense.id, [name]: node.value });
+    node.oninput = () => {
+      const { longestText } = this.explorer.scene;
+      const excess = [...node.value].length - longestText;
+      const complaint = `This is not saved yet. Shorten it by ${counted(excess, "character")}.`;
+      node.isDirty = true;
+      node.setCustomValidity(excess > 0 ? complaint : "");
     };
+    node.save = () => {
+      if (node.isDirty && node.reportValidity()) {
+        node.isDirty = false;
+        this.explorer.send(action, { sense: this.sense.id, [name]: node.value });
+      }
+      return !node.isDirty;
+    };
+    node.onchange = () => void node.save();
     node.onkeydown = (event) => {
       if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
       event.preventDefault();
@@ -102,7 +112,7 @@ class Card {
   header(canEdit) {
     const { number, label, id, pos, share } = this.sense;
     const onclick = () => {
-      this.editor.hidden = !this.editor.hidden;
+      this.editor.hidden = !this.editor.hidden && this.label.save() && this.definition.save();
       this.explorer.paint();
       this.label.focus();
       this.editor.scrollIntoView({ block: "nearest" });
@@ -224,6 +234,12 @@ export class Deck {
 
   constructor(explorer) {
     this.explorer = explorer;
+  }
+
+  /** Save every text that is being typed, and say whether all could be. */
+  save() {
+    const fields = [...this.cards.values()].flatMap((card) => [card.label, card.definition]);
+    return fields.map((field) => field.save()).every(Boolean);
   }
 
   /** The senses of a frame that the server has not described yet. Unchanged ones keep their lines. */

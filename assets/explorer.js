@@ -3,6 +3,7 @@
 import { Part, counted, redraw } from "./actions.js";
 import { Deck } from "./cards.js";
 import { element, library } from "./dom.js";
+import { outbox } from "./outbox.js";
 import { NetworkPanel, TreePanel } from "./panels.js";
 
 const NOTICE_TIME = 9000; // ms
@@ -20,8 +21,13 @@ class Explorer extends Part {
     this.slider.oninput = () => this.drag(this.slider.valueAsNumber);
     this.slider.onchange = () => this.release();
     this.slider.onpointerdown = () => this.hold();
-    this.onKey = (event) => this.shortcut(event);
-    document.addEventListener("keydown", this.onKey);
+    this.listening = new AbortController();
+    const { signal } = this.listening;
+    addEventListener("keydown", (event) => this.shortcut(event), { signal });
+    addEventListener("beforeunload", (event) => this.leave(event), { signal });
+    addEventListener("pagehide", () => this.deck.save(), { signal });
+    document.addEventListener("visibilitychange", () => this.deck.save(), { signal });
+    outbox.addEventListener("change", () => this.drawKeeping(), { signal });
     for (const [name, Panel] of [
       ["network", NetworkPanel],
       ["tree", TreePanel],
@@ -34,8 +40,16 @@ class Explorer extends Part {
   }
 
   destroy() {
-    document.removeEventListener("keydown", this.onKey);
+    this.deck.save();
+    outbox.rest();
+    this.listening.abort();
     for (const panel of this.panels) panel.destroy();
+  }
+
+  /** Save what is being typed. If some text cannot be saved, the browser asks before it leaves. */
+  leave(event) {
+    const isStuck = outbox.isOverdue;
+    if (!this.deck.save() || isStuck) event.preventDefault();
   }
 
   get maxK() {
@@ -104,13 +118,14 @@ class Explorer extends Part {
   }
 
   drawKeeping() {
-    const { kept, provisional, editable, undo, redo } = this.scene;
+    const { kept, provisional, editable, undo, redo, effects } = this.scene;
+    const { isSaving } = outbox;
     const status = (kind, text, title) =>
       element("span", { className: `status ${kind}`, title }, text);
     const step = (label, name, action) =>
       this.button(label, name, {}, { disabled: !action, title: `${label}: ${action}` });
     const keep = { className: "primary", title: "Save these senses in your inventory" };
-    redraw(this.find("keeping"), [kept, provisional, editable, undo, redo], () => [
+    redraw(this.find("keeping"), [kept, provisional, editable, undo, redo, isSaving], () => [
       provisional && status("provisional", "Provisional", "The kept senses are unchanged"),
       provisional && this.button("Back to kept", "recut", { method: "", encoder: "" }),
       editable &&
@@ -119,12 +134,16 @@ class Explorer extends Part {
       editable &&
         !provisional &&
         (undo || redo) && [step("Undo", "undo", undo), step("Redo", "redo", redo)],
+      isSaving && status("provisional", "Saving…", "The app has not yet confirmed your last edit"),
       kept &&
+        !isSaving &&
         status("kept", "✓ Kept", "These senses are in the inventory, and every edit is saved"),
       editable &&
         !kept &&
         this.button(provisional ? "Keep this cut instead" : "Keep this cut", "keep", {}, keep),
     ]);
+    const told = editable && effects.length ? `If you keep this cut: ${effects.join(" ")}` : "";
+    Object.assign(this.find("effects"), { textContent: told, hidden: !told });
   }
 
   drawNotice() {

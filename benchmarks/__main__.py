@@ -21,7 +21,7 @@ with TemporaryDirectory() as scratch:
         "upload": [],
         "readers": [],
         "classifier": ["speed", "drag"],
-        "encoder": ["--model", model],
+        "encoder": [],
         "scale": [],
     }
     failed = []

@@ -6,8 +6,8 @@ import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import msgspec
 import numpy as np
-import orjson
 from joblib import cpu_count
 
 import wsi_core
@@ -15,23 +15,20 @@ from benchmarks.measuring import unpack_enwiki, wsi
 
 SENSEGRAM_SECONDS_A_WORD = 0.22  # its own code, on one core, on this corpus
 EPOCHS = 5
-LONGEST_SENTENCE = 10_000  # gensim drops what follows
 
 
 def yardstick(parts: list[Path]) -> float:
-    """Skip-gram with gensim's defaults on all cores, scaled up from one epoch on one part."""
+    """Skip-gram on all cores in gensim's fastest mode, scaled up from one epoch on one part."""
     from gensim.models import Word2Vec
 
-    texts = (orjson.loads(line)["text"] for line in parts[0].read_bytes().splitlines())
-    sentences = [
-        words[start : start + LONGEST_SENTENCE]
-        for words in (re.findall(r"\w+", text.lower()) for text in texts)
-        for start in range(0, len(words), LONGEST_SENTENCE)
-    ]
+    texts = (msgspec.json.decode(line)["text"] for line in parts[0].read_bytes().splitlines())
+    words = parts[0].parent.with_name("words.txt")
+    lines = (" ".join(re.findall(r"\w+", text.lower())) + "\n" for text in texts)
+    words.write_text("".join(lines), encoding="utf-8")
     peer = Word2Vec(sg=1, workers=cpu_count())
-    peer.build_vocab(sentences)
+    peer.build_vocab(corpus_file=str(words))
     started = time.perf_counter()
-    peer.train(sentences, total_examples=len(sentences), epochs=1)
+    peer.train(corpus_file=str(words), total_words=peer.corpus_total_words, epochs=1)
     return (time.perf_counter() - started) * EPOCHS * len(parts)
 
 

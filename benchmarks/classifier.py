@@ -19,19 +19,19 @@ import numpy as np
 
 import wsi_core
 from wsi_core.evaluation.sets import read_coarsewsd
-from wsi_core.exports.tables import write_table
 from wsi_core.hybrid import HybridClassifier, Network
 from wsi_core.hybrid.regions import find_regions, grid_points
 from wsi_core.hybrid.toys import paper_toy
 from wsi_core.model import Model
 from wsi_core.reading.contexts import read_contexts
 from wsi_core.reading.documents import Context
+from wsi_core.storage.tables import write_table
 from wsi_core.supervised.classifier import LineClassifier
 from wsi_core.supervised.comparison import DEFAULT, FEATURES, compare
 from wsi_core.supervised.labelling import label_lines
 from wsi_core.supervised.lines import LabelledLines, WordLines
 from wsi_core.supervised.transformers import SemanticFeatures
-from wsi_core.text.encoding import locate
+from wsi_core.text.locating import locate
 
 T = TypeVar("T")
 

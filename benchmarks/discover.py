@@ -9,7 +9,7 @@ from collections import Counter
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import orjson
+import msgspec
 
 import wsi_core
 from wsi_core.comparing.polysemy import most_polysemous
@@ -48,7 +48,7 @@ def plant(texts: list[str], replaced: Pairs, exchanged: Pairs, rng: random.Rando
         swaps = {a: b for f, own in changes.items() if halves[f] == "b" for a, b in own.items()}
         parts = re.split(f"({WORD.pattern})", text)
         lines.append(
-            orjson.dumps(halves | {"text": "".join(swaps.get(p.lower(), p) for p in parts)})
+            msgspec.json.encode(halves | {"text": "".join(swaps.get(p.lower(), p) for p in parts)})
         )
     return b"\n".join(lines)
 
@@ -71,7 +71,7 @@ def main() -> None:
     args = parser.parse_args()
     rng = random.Random(args.seed)
     with lzma.open(args.data / "corpora" / "simplewiki.jsonl.xz") as file:
-        texts = [orjson.loads(line)["text"] for line in file]
+        texts = [msgspec.json.decode(line)["text"] for line in file]
     pairs = choose_pairs(texts, rng)
     replaced, exchanged = pairs[:PAIRS], pairs[PAIRS:]
     with TemporaryDirectory() as scratch:

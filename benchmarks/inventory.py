@@ -13,6 +13,7 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
+from unittest.mock import Mock
 
 import numpy as np
 
@@ -21,14 +22,15 @@ from wsi_core.evaluation.sets import read_coarsewsd
 from wsi_core.exports.exporting import Selection, export
 from wsi_core.exports.formats import FORMATS
 from wsi_core.inventory.carrying import leaf_numbers
-from wsi_core.inventory.entry import Lesson
+from wsi_core.inventory.entry import TaughtLabels
 from wsi_core.inventory.lines import LineIndex
 from wsi_core.inventory.recording import record
-from wsi_core.inventory.teaching import Tagger, placed_in
+from wsi_core.inventory.teaching import TaughtClassifier
 from wsi_core.model import Model
 from wsi_core.reading.documents import Context
-from wsi_core.senses.methods import Induction
-from wsi_core.text.encoding import locate
+from wsi_core.senses.induction import Induction
+from wsi_core.text.indexed import Mentions
+from wsi_core.text.locating import locate
 
 ROUNDS, LINES_A_ROUND = 3, 10
 
@@ -84,7 +86,7 @@ def taught(model: Model, train: list[Context], test: list[Context]) -> Iterator[
     def place(contexts: list[Context]) -> tuple[Induction, np.ndarray]:
         mentions, found = locate(model.vocabulary, contexts)
         truth = np.array([1 + names.index(str(context.label)) for context in contexts])[found]
-        return placed_in(cut.induction, mentions), truth
+        return cut.induction.placing(mentions), truth
 
     (seen, truth), (unseen, expected) = place(train), place(test)
     senses = cut.leaf_senses[seen.leaves]
@@ -96,12 +98,12 @@ def taught(model: Model, train: list[Context], test: list[Context]) -> Iterator[
     wrong = (numbers[seen.leaves] != truth) & ~np.isin(truth, missing)
     groups = [wrong, *(truth == number for number in missing)]
     lines = [int(n) for group in groups for n in rng.permutation(np.flatnonzero(group))[:3]] or [0]
-    index = LineIndex(seen.mentions, model.corpus)
-    index.sources = lambda lines: [""] * len(lines)  # type: ignore[method-assign]
+    nameless = Mock(quote=Mentions.sentences, sources=lambda mentions: [""] * len(mentions))
+    index = LineIndex(seen.mentions, nameless)
     for _ in range(1 + ROUNDS):
         quoted = index.quote(lines)
-        lesson = Lesson(dict(zip(quoted, truth[lines].tolist(), strict=True)), tuple(numbers))
-        tagger = Tagger(model, seen, index, lesson, quoted)
+        taught = TaughtLabels(dict(zip(quoted, truth[lines].tolist(), strict=True)), tuple(numbers))
+        tagger = TaughtClassifier(model, seen, index, taught, quoted)
         yield float(np.mean(tagger.tag(unseen)[0] == expected))
         doubtful = np.argsort(tagger.lines[1], kind="stable").tolist()
         lines += [line for line in doubtful if line not in lines][:LINES_A_ROUND]

@@ -16,14 +16,14 @@ import numpy as np
 import wsi_core
 from wsi_core.cli.output import progress_bars
 from wsi_core.dive.learning import learn_space
+from wsi_core.dive.sense_vectors import SenseVectors
 from wsi_core.evaluation.baselines import Trainer
 from wsi_core.evaluation.systems import AtRandom, Blank, ModelSystem, System
 from wsi_core.evaluation.tasks import Task, evaluate, find_tasks
-from wsi_core.home import cache_folder
+from wsi_core.methods.paper.preset import dive_senses
 from wsi_core.model import Model
-from wsi_core.paper.preset import dive_senses
-from wsi_core.paper.sense_vectors import SenseVectors
-from wsi_core.storage import read_json, write_json
+from wsi_core.storage.files import read_json, write_json
+from wsi_core.storage.home import cache_folder
 from wsi_core.workers import start_workers
 
 COLUMNS = {

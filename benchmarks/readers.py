@@ -24,7 +24,7 @@ from typing import Any
 import chardet
 import conllu
 import docx
-import orjson
+import msgspec
 import pyarrow
 import pyarrow.parquet
 import pypdfium2
@@ -35,8 +35,8 @@ from lxml import etree, html
 from python_calamine import CalamineWorkbook
 
 from tests.reading.samples import pdf_of
+from wsi_core.reading.finding import find_sources
 from wsi_core.reading.formats import read_source
-from wsi_core.reading.sources import find_sources
 
 WIKI_DUMP = "enwiki-latest-pages-articles1.xml-p000000010p000030302-shortened.bz2"
 Peer = Callable[[Path], Iterable[Any]]
@@ -51,10 +51,10 @@ def write_samples(articles: list[dict[str, Any]], folder: Path) -> Iterator[tupl
 
     paragraphs = [line for article in articles for line in article["text"].splitlines()]
     marked_up = "".join(f"<p>{escape(line)}</p>\n" for line in paragraphs)
-    lines = b"".join(orjson.dumps(article) + b"\n" for article in articles)
-    yield saved("a.jsonl", lines), "orjson", lambda path: map(orjson.loads, path.open("rb"))
+    lines = b"".join(msgspec.json.encode(article) + b"\n" for article in articles)
+    yield saved("a.jsonl", lines), "msgspec", lambda path: map(msgspec.json.decode, path.open("rb"))
     packed = saved("a.jsonl.gz", gzip.compress(lines, 1))
-    yield packed, "gzip, orjson", lambda path: map(orjson.loads, gzip.GzipFile(path))
+    yield packed, "gzip, msgspec", lambda path: map(msgspec.json.decode, gzip.GzipFile(path))
 
     yield saved("a.txt", "\n".join(paragraphs)), "chardet", lambda path: _decoded(path).splitlines()
     wrapped = "\n\n".join(textwrap.fill(line) for line in paragraphs[:5000]) * 20
@@ -166,7 +166,7 @@ def seconds(read: Peer, path: Path) -> float:
 
 def main(data: Path, only: list[str]) -> None:
     with lzma.open(data / "corpora" / "enwiki" / "part-0.jsonl.xz") as file:
-        articles = [orjson.loads(line) for line in islice(file, 3000)]
+        articles = [msgspec.json.decode(line) for line in islice(file, 3000)]
     csv.field_size_limit(1 << 27)
     print(f"{'file':14}{'MB':>6}{'ours, s':>9}{'library, s':>12}{'ratio':>7}  library")
     with tempfile.TemporaryDirectory() as folder:

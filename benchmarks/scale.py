@@ -7,8 +7,8 @@ from pathlib import Path
 from string import ascii_lowercase
 from tempfile import TemporaryDirectory
 
+import msgspec
 import numpy as np
-import orjson
 
 import wsi_core
 from benchmarks.measuring import unpack_enwiki, wsi
@@ -48,7 +48,7 @@ def one_line(parts: list[Path], folder: Path) -> None:
     with (folder / "all.txt").open("w", encoding="utf-8") as file:
         for part in parts:
             for line in part.read_bytes().splitlines():
-                file.write(orjson.loads(line)["text"].replace("\n", " ") + " ")
+                file.write(msgspec.json.decode(line)["text"].replace("\n", " ") + " ")
 
 
 CORPORA: dict[str, Callable[[list[Path], Path], None]] = {

@@ -10,8 +10,8 @@ from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import msgspec
 import numpy as np
-import orjson
 
 import wsi_core
 from wsi_core.reading.documents import Context
@@ -65,7 +65,7 @@ def main() -> None:
     Lexicon.whole(model)
     with lzma.open(next((args.data / "corpora").glob("simplewiki*.xz"))) as file:
         lines = list(islice(file, args.documents))
-    texts = [orjson.loads(line)["text"] for line in lines]
+    texts = [msgspec.json.decode(line)["text"] for line in lines]
     tokens = count_tokens(model, texts)
     with TemporaryDirectory() as scratch:
         source, out = Path(scratch) / "texts.jsonl", Path(scratch) / "tags.tsv"

@@ -15,7 +15,7 @@ from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import orjson
+import msgspec
 import psutil
 from playwright.sync_api import Browser
 
@@ -30,7 +30,7 @@ def write_folder(articles: Path, folder: Path) -> int:
     words = files = 0
     with lzma.open(articles) as lines:
         while words < WORDS:
-            if len(text := orjson.loads(next(lines))["text"]) >= SHORTEST:
+            if len(text := msgspec.json.decode(next(lines))["text"]) >= SHORTEST:
                 words, files = words + len(text.split()), files + 1
                 (folder / f"article-{files}.txt").write_text(text, "utf-8")
     return files

@@ -1,6 +1,6 @@
 """Drag λ and watch the hybrid classifier's decision regions move."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from inspect import signature
 from typing import Any
 
@@ -13,7 +13,7 @@ from pages.shared.models import current_model
 from pages.shared.scripts import component
 from pages.shared.starters import starter_words
 from pages.shared.text import plain
-from pages.shared.uploaded_tables import MOST_MEGABYTES, uploaded_source
+from pages.shared.uploaded_tables import kept_upload, uploaded_source
 from wsi_core.errors import WsiError
 from wsi_core.figures import boundaries as figures
 from wsi_core.figures.tables import csv_bytes, file_name
@@ -79,18 +79,21 @@ def word_plane(seed: int) -> tuple[str, Plane]:
 
 
 def upload_plane(seed: int) -> tuple[str, Plane]:
-    upload = stage.file_uploader(
-        "A table with two columns of numbers and one of classes", max_upload_size=MOST_MEGABYTES
-    )
+    with stage:
+        upload = kept_upload("A table with two columns of numbers and one of classes", "points")
     if upload is None:
         st.stop()
     table = uploaded_table(upload.file_id, upload)
     numeric = figures.numeric_columns(table)
     label = find_column(table.columns, LABEL) or table.columns[-1]
     numeric.sort(key=label.__eq__)
-    x = st.selectbox("Across", numeric, 0)
-    y = st.selectbox("Up", numeric, 1)
-    label = st.selectbox("Class", table.columns, table.columns.index(label))
+
+    def choose(role: str, columns: Sequence[str], first: int) -> str:
+        key = f"{role}_{upload.file_id}"
+        return st.selectbox(role, columns, first, key=key, persist_state="session")
+
+    x, y = choose("Across", numeric, 0), choose("Up", numeric, 1)
+    label = choose("Class", table.columns, table.columns.index(label))
     plane, note = figures.table_plane(table, x, y, label, seed)
     st.caption(plain(note))
     return f"{upload.file_id} {x} {y}", plane
@@ -99,7 +102,12 @@ def upload_plane(seed: int) -> tuple[str, Plane]:
 def graph_settings() -> dict[str, Any]:
     """The paper's symbols. The slider's own λ never needs the server."""
     neighbours = st.number_input(
-        "k: links of a point in a sparse place", 1, 20, 3, key="k", bind="query-params"
+        "k: links of a point in a sparse place",
+        1,
+        20,
+        3,
+        key="k",
+        bind="query-params",
     )
     radius = st.number_input(
         "ε: the radius within which points link",
@@ -112,10 +120,23 @@ def graph_settings() -> dict[str, Any]:
         bind="query-params",
     )
     alpha = tuple(
-        st.slider(f"α: weight of {name}", 0.0, 1.0, 1.0, 0.05, key=name, bind="query-params")
+        st.slider(
+            f"α: weight of {name}",
+            0.0,
+            1.0,
+            1.0,
+            0.05,
+            key=name,
+            bind="query-params",
+        )
         for name in MEASURES
     )
-    unlinked = st.radio("A class with no link gets", UNLINKED, key="unlinked", bind="query-params")
+    unlinked = st.radio(
+        "A class with no link gets",
+        UNLINKED,
+        key="unlinked",
+        bind="query-params",
+    )
     settings = {"n_neighbors": neighbours, "alpha": alpha, "unlinked": UNLINKED[unlinked]}
     return settings if radius is None else settings | {"radius": radius}
 
@@ -142,7 +163,9 @@ st.caption(
 )
 controls, stage = st.columns([2, 9], gap="medium")
 with controls:
-    data = st.selectbox("Data", [*TOYS, MENTIONS, UPLOAD], key="data", bind="query-params")
+    data = st.selectbox(
+        "Data", [*TOYS, MENTIONS, UPLOAD], key="data", bind="query-params", persist_state="session"
+    )
     low_level = st.selectbox("Classifier", CLASSIFIERS, key="low", bind="query-params")
     with st.popover("Graphs: k, ε, α", width="stretch"):
         graph = graph_settings()

@@ -11,15 +11,16 @@ from pages.shared.charts import chart, download_numbers
 from pages.shared.feedback import progress_bar, showing_errors
 from pages.shared.models import current_model
 from pages.shared.text import plain
-from pages.shared.uploaded_tables import MOST_MEGABYTES, uploaded_source
-from wsi_core.exports.tables import MIME_TYPES, Rows, table_bytes
+from pages.shared.uploaded_tables import kept_upload, uploaded_source
 from wsi_core.figures import classifier as figures
 from wsi_core.figures.tables import file_name
 from wsi_core.model import Model
 from wsi_core.reading.contexts import ContextTable, read_contexts
+from wsi_core.storage.tables import MIME_TYPES, table_bytes
+from wsi_core.storage.workbooks import Rows
 from wsi_core.supervised import pseudowords
-from wsi_core.supervised.comparison import DEFAULT, FEATURES, Table, caveats, compare
-from wsi_core.supervised.labelling import label_lines, with_predictions
+from wsi_core.supervised.comparison import DEFAULT, FEATURES, Scoreboard, caveats, compare
+from wsi_core.supervised.labelling import label_lines, labelled_columns
 from wsi_core.supervised.lines import LabelledLines, WordLines
 
 EXAMPLE, OWN = "A worked example", "My labelled lines"
@@ -42,7 +43,7 @@ class Study:
     rest: ContextTable
     results: dict[Any, Any] = field(default_factory=dict)
 
-    def compared(self, lines: WordLines, features: str, **options: Any) -> Table:
+    def compared(self, lines: WordLines, features: str, **options: Any) -> Scoreboard:
         key = lines.word, features, *options.values()
         if key not in self.results:
             with progress_bar() as progress:
@@ -55,7 +56,7 @@ class Study:
             new = read_upload(upload, self.labelled.only_word) if upload else self.rest
             with progress_bar() as progress:
                 labelling = label_lines(self.labelled, new.contexts, progress=progress)
-            self.results[key] = with_predictions(new, labelling.predictions)
+            self.results[key] = labelled_columns(new, labelling.predictions)
         return self.results[key]
 
 
@@ -101,7 +102,13 @@ def own_study(
 def choose_example(model: Model) -> Study:
     usual = suggested_pair(model.id, model)
     first, second = (
-        controls.text_input(label, placeholder=word, key=key, bind="query-params", width=150)
+        controls.text_input(
+            label,
+            placeholder=word,
+            key=key,
+            bind="query-params",
+            width=150,
+        )
         or word
         for label, key, word in zip(("Merge this word", "with this one"), "ab", usual, strict=True)
     )
@@ -119,18 +126,18 @@ def choose_example(model: Model) -> Study:
 
 
 def choose_upload(model: Model) -> Study:
-    upload = controls.file_uploader(
-        "A table with the columns context, word, label and optionally positions; or Senseval XML",
-        key="labelled",
-        max_upload_size=MOST_MEGABYTES,
+    with controls:
+        columns = "the columns context, word, label and optionally positions"
+        upload = kept_upload(f"A table with {columns}; or Senseval XML", "labelled")
+    word = controls.text_input(
+        "The word, if no column names it", width=220, key="target", persist_state="session"
     )
-    word = controls.text_input("The word, if no column names it", width=220)
     if upload is None:
         st.stop()
     return own_study(model.id, model, upload.file_id, upload, word.strip())
 
 
-def show_summary(table: Table) -> None:
+def show_summary(table: Scoreboard) -> None:
     lines, trial = table.lines, table.trials[DEFAULT]
     (scores,) = figures.readable_scores(table)
     with st.container(horizontal=True, gap="large"):
@@ -142,7 +149,7 @@ def show_summary(table: Table) -> None:
         st.metric("Lines", f"{len(lines):,}", width="content")
 
 
-def show_mistakes(table: Table) -> None:
+def show_mistakes(table: Scoreboard) -> None:
     lines, trial = table.lines, table.trials[DEFAULT]
     left, right = st.columns([1, 2], gap="large")
     with left:
@@ -162,7 +169,7 @@ def show_mistakes(table: Table) -> None:
             download_numbers(mistakes, "misclassified", key="mistakes")
 
 
-def show_table(table: Table) -> None:
+def show_table(table: Scoreboard) -> None:
     st.markdown(f"**{figures.table_title(table)}** ({figures.baseline(table)})")
     columns = {name: st.column_config.TextColumn(help=text) for name, text in _HELP.items()}
     with st.container(gap=None):
@@ -172,11 +179,7 @@ def show_table(table: Table) -> None:
 
 def show_labelling(study: Study) -> None:
     st.subheader("Label new lines")
-    upload = st.file_uploader(
-        "A table with the columns context and word, or Senseval XML",
-        key="new",
-        max_upload_size=MOST_MEGABYTES,
-    )
+    upload = kept_upload("A table with the columns context and word, or Senseval XML", "new")
     if upload is None and not study.rest.rows:
         return
     if upload is None:
@@ -200,12 +203,20 @@ st.caption(
 )
 controls = st.container(horizontal=True, vertical_alignment="bottom")
 source = controls.segmented_control(
-    "Lines", [EXAMPLE, OWN], default=EXAMPLE, required=True, key="lines", bind="query-params"
+    "Lines",
+    [EXAMPLE, OWN],
+    default=EXAMPLE,
+    required=True,
+    key="source",
+    bind="query-params",
+    persist_state="session",
 )
 study = (choose_example if source == EXAMPLE else choose_upload)(current_model())
 words = list(study.labelled.words)
 lines = study.labelled.words[
-    controls.selectbox("Word", words, width=180) if words[1:] else words[0]
+    controls.selectbox("Word", words, width=180, key="studied", persist_state="session")
+    if words[1:]
+    else words[0]
 ]
 with controls.popover("Settings"):
     folds = st.number_input("Folds", 3, 20, 10, key="folds", bind="query-params")

@@ -4,7 +4,7 @@ import streamlit as st
 
 from pages.library.builds import show_builds
 from pages.library.form import show_form
-from pages.library.shelf import show_model
+from pages.library.model_card import show_model
 from pages.shared.feedback import showing_errors
 from pages.shared.models import model_folders, read_only, served_folder
 from wsi_core.library.jobs import jobs

@@ -22,9 +22,9 @@ from wsi_core.comparing.shifts import Contrast, Shift, Shifts, find_shifts
 from wsi_core.comparing.trees import stored_trees
 from wsi_core.errors import WsiError
 from wsi_core.figures.comparison import polysemy_rows, shift_summary
-from wsi_core.figures.palette import ink_on, sense_colour
-from wsi_core.home import ASSETS
 from wsi_core.model import Model
+from wsi_core.senses.palette import ink_on, sense_colour
+from wsi_core.storage.home import ASSETS
 
 _NAMED_SENSES = 4
 _OFFERED_VALUES = 2000
@@ -32,7 +32,7 @@ _REMEMBERED = 32
 
 
 @st.cache_resource(max_entries=8)
-def workshop(model_id: str) -> tuple[Lock, dict[object, Shifts]]:
+def staging(model_id: str) -> tuple[Lock, dict[object, Shifts]]:
     """Shared by all tabs, so that trees grow once and a comparison is counted once."""
     return Lock(), {}
 
@@ -42,7 +42,7 @@ def prepare(model: Model) -> None:
         raise WsiError(
             "Discover needs every word's tree. The owner can grow them with `wsi trees`."
         )
-    with progress_bar() as progress, workshop(model.id)[0]:
+    with progress_bar() as progress, staging(model.id)[0]:
         stored_trees(model, progress)
 
 
@@ -135,7 +135,7 @@ def choose_contrast(model: Model) -> tuple[Contrast, object] | None:
 
 
 def counted(contrast: Contrast, key: object) -> Shifts:
-    inventory, known = contrast.model.inventory, workshop(contrast.model.id)[1]
+    inventory, known = contrast.model.inventory, staging(contrast.model.id)[1]
     key = key, *((word, inventory.state(word).revision) for word in inventory.words())
     if (shifts := known.get(key)) is None:
         with progress_bar() as progress:
@@ -199,7 +199,7 @@ def show_shifts(model: Model) -> None:
         return
     shifts = counted(*chosen)
     summary = shift_summary(shifts)
-    if model.packed_from:
+    if not model.provenance.is_at_hand:
         summary += " This model has only a few example articles; your own texts will show more."
     (st.markdown if shifts.found else st.info)(plain(summary))
     if shifts.found:

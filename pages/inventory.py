@@ -9,9 +9,8 @@ from pages.shared.feedback import progress_bar, showing_errors
 from pages.shared.models import current_model, read_only
 from pages.shared.starters import starter_words
 from pages.shared.text import open_word, plain
-from wsi_core.cli.options import word_list
 from wsi_core.errors import WsiError
-from wsi_core.exports.backup import import_json
+from wsi_core.exports.backup import import_entries, import_json
 from wsi_core.exports.exporting import Selection, export
 from wsi_core.exports.formats import FORMATS
 from wsi_core.exports.report import entry_html
@@ -21,6 +20,7 @@ from wsi_core.inventory.recording import record, refresh
 from wsi_core.inventory.store import Inventory, inventories
 from wsi_core.model import Model
 from wsi_core.progress import tracked
+from wsi_core.reading.labels import word_list
 
 KEPT, LIST, ALL = "Kept words", "A word list", "Whole vocabulary"
 _QUICK_WORDS = 20  # more are exported only on request
@@ -112,14 +112,23 @@ def keep(model: Model, word: str) -> None:
     model.edit(word).keep()
 
 
+def remove(inventory: Inventory, word: str) -> None:
+    """The word stays chosen, so that a second click finds no other word's button in its place."""
+    inventory.unkeep(word)
+    st.query_params["entry"] = word
+
+
+def take_up(model: Model, inventory: Inventory) -> None:
+    st.session_state.update(imported=import_entries(model, inventory.entries()), inventory="own")
+
+
 def show_entry(inventory: Inventory, model: Model | None, entry: Entry, *, kept: bool) -> None:
     with st.container(horizontal=True):
         if model and st.button("Open on the Senses page", icon=":material/edit:"):
             open_word(entry.word)
         if kept and not read_only():
-            st.button(
-                "Remove", icon=":material/delete:", on_click=inventory.unkeep, args=[entry.word]
-            )
+            key, args = f"remove_{entry.word}", (inventory, entry.word)
+            st.button("Remove", key=key, icon=":material/delete:", on_click=remove, args=args)
         elif model and not read_only():
             st.button("Keep these senses", type="primary", on_click=keep, args=[model, entry.word])
     with st.container(border=True):
@@ -207,9 +216,10 @@ def main() -> None:
     left, right = st.columns([5, 6], gap="large")
     with left:
         if not model:
-            st.info(
-                "These words are as last saved. To edit them, import their backup into a model."
-            )
+            st.info("These words are as last saved. To edit them, take them up in a model.")
+        if opened and not model:
+            label = plain(f"Take them up in {opened.name}")
+            st.button(label, on_click=take_up, args=(opened, inventory))
         if entries:
             show_table(entries)
         elif model:
@@ -220,7 +230,12 @@ def main() -> None:
         if model and not read_only():
             show_import(model)
     with right:
-        chosen = [entry for entry in entries if entry.word == st.query_params.get("entry")]
+        word = st.query_params.get("entry", "")
+        if word in inventory.words(kept=False) and not read_only():
+            st.info(plain(f"{word} is removed from the inventory."))
+            st.button(plain(f"Bring {word} back"), on_click=inventory.bring_back, args=[word])
+            return
+        chosen = [entry for entry in entries if entry.word == word]
         for entry in (chosen or entries)[:1]:
             show_entry(inventory, model, refresh(model, entry) if model else entry, kept=True)
         if model and not entries:

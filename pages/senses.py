@@ -5,16 +5,16 @@ from dataclasses import replace
 import streamlit as st
 
 from pages.shared.feedback import progress_bar, show_error, showing_errors
-from pages.shared.models import current_model
+from pages.shared.models import current_model, note_place
 from pages.shared.starters import starter_words
 from pages.shared.text import plain
-from pages.workbench import toolbar
-from pages.workbench.desk import Desk, open_desk
-from pages.workbench.evidence import show_evidence
-from pages.workbench.explorer import show_explorer
-from pages.workbench.lines import show_lines
-from pages.workbench.refining import refine_menu, without_unasked_encoder
-from pages.workbench.view import View
+from pages.word import toolbar
+from pages.word.evidence import show_evidence
+from pages.word.explorer import show_explorer
+from pages.word.lines import show_lines
+from pages.word.refining import refine_menu, without_unasked_encoder
+from pages.word.session import Session, open_session
+from pages.word.view import View
 from wsi_core.errors import UnknownWord, WsiError
 from wsi_core.model import Model
 from wsi_core.senses.cut import Cut
@@ -37,35 +37,35 @@ def find_cut(model: Model, view: View) -> Cut:
 
 def provenance(model: Model, cut: Cut) -> str:
     corpus, lines = model.corpus, len(cut.induction.mentions)
-    if not (packed := model.packed_from):
+    if (texts := model.provenance).is_at_hand:
         return f"From {model.name}: {corpus.tokens:,} words in {corpus.documents:,} documents."
-    counted = f"{packed['tokens'] / 1e6:,.0f} million words of {packed['credit'] or 'text'}"
+    counted = f"{texts.tokens / 1e6:,.0f} million words of {texts.credit or 'text'}"
     sample = f"{corpus.documents} Wikipedia articles, with {lines:,} lines of this word"
     if lines == cut.mentions:
         return f"Topics come from {counted}. Shares and lines come from {sample}."
     return f"Senses and shares come from {counted}. Lines and forms come from {sample}."
 
 
-def show_tabs(desk: Desk, model: Model, cut: Cut, view: View) -> None:
+def show_tabs(session: Session, model: Model, cut: Cut, view: View) -> None:
     names = {title: name for name, title in TABS.items()}
     chosen = view.tab if view.tab in TABS else ""
     options = toolbar.mirror("tab", TABS[chosen], lambda title: view.on_tab(names[title]))
     with st.tabs(list(names), **options)[list(TABS).index(chosen)], showing_errors():
         if not chosen:
-            show_lines(desk, model, cut, view)
+            show_lines(session, model, cut, view)
             return
         from pages.shared.comparison import show_company, show_shares  # slow to import
 
         if picked := (show_shares if chosen == "shares" else show_company)(model, cut):
-            show_lines(desk, model, cut, view, *picked)
+            show_lines(session, model, cut, view, *picked)
 
 
-def show_word(desk: Desk, model: Model, cut: Cut, view: View) -> None:
-    desk.cut = cut
+def show_word(session: Session, model: Model, cut: Cut, view: View) -> None:
+    session.cut = cut
     with st.container(gap="xsmall"):
-        show_explorer(desk, model, cut, view)
+        show_explorer(session, model, cut, view)
         st.caption(plain(provenance(model, cut)))
-    show_tabs(desk, model, cut, view)
+    show_tabs(session, model, cut, view)
     figure_2 = st.expander(
         "How the ego network is made (the paper's Figure 2)",
         key="figure2",
@@ -78,8 +78,11 @@ def show_word(desk: Desk, model: Model, cut: Cut, view: View) -> None:
 
 
 model = current_model()
-desk, starters = open_desk(model), starter_words(model)
-view = desk.settle(is_returning="word" not in st.session_state)
+session, starters = open_session(model), starter_words(model)
+view = session.settle(is_returning="word" not in st.session_state)
+last_word = st.session_state.pop("last_word", "")
+if last_word and not view.word:
+    (view := replace(view, word=last_word)).visit()
 view = replace(view, word=view.word.strip() or starters[0])
 bar = st.container(horizontal=True, vertical_alignment="center", key="toolbar")
 with bar:
@@ -106,4 +109,5 @@ with bar:
     toolbar.method_switch(cut, view)
     refine_menu(model, cut, view)
     toolbar.download_menu(model, cut)
-show_word(desk, model, cut, view)
+show_word(session, model, cut, view)
+note_place(cut.word)

@@ -2,32 +2,34 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 from html import escape
 from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from zlib import crc32
 
 import streamlit as st
-from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from pages.shared.charts import download_numbers
 from pages.shared.feedback import progress_bar
 from pages.shared.models import current_model, read_only
 from pages.shared.starters import starter_words
 from pages.shared.text import plain, sense_badge
-from pages.shared.uploaded_tables import MOST_MEGABYTES
+from pages.shared.uploaded_tables import kept_upload
 from wsi_core.errors import WsiError
-from wsi_core.exports.tables import MIME_TYPES
-from wsi_core.figures.palette import sense_colour
 from wsi_core.figures.tables import file_name
 from wsi_core.figures.tagged import Marked, mark_texts, marked_rows
-from wsi_core.home import ASSETS
 from wsi_core.model import Model
 from wsi_core.reading.contexts import is_context_table
+from wsi_core.reading.finding import find_sources
 from wsi_core.reading.formats import read_source
-from wsi_core.reading.sources import find_sources
 from wsi_core.reading.tables import open_table
-from wsi_core.tagging.files import tag_files
+from wsi_core.senses.palette import sense_colour
+from wsi_core.storage.files import to_json
+from wsi_core.storage.home import ASSETS
+from wsi_core.storage.tables import MIME_TYPES
+from wsi_core.tagging.files import Report, tag_files
 from wsi_core.tagging.tagger import Tagger
 
 EXAMPLE = (
@@ -51,7 +53,7 @@ _UNSURE = 0.6
 @st.cache_data(max_entries=16, show_spinner=False, hash_funcs={Model: lambda model: model.id})
 def example(model: Model) -> tuple[str, list[str]]:
     """A text and the words to look for: for a model with its corpus, a line of each sense."""
-    if model.packed_from:
+    if not model.provenance.is_at_hand:
         return EXAMPLE, ["bank", "bass"]
     common = dict.fromkeys(starter_words(model) + model.vocabulary.words(_EXAMINED_WORDS))
     ambiguous = (word for word in common if model.senses(word).k > 1)
@@ -122,14 +124,21 @@ def show_texts(tagger: Tagger, texts: Sequence[str]) -> None:
 
 
 @contextmanager
-def saved(upload: UploadedFile) -> Iterator[Path]:
+def saved(name: str, data: bytes) -> Iterator[Path]:
     with TemporaryDirectory() as scratch:
-        stem, *suffixes = Path(upload.name).name.split(".")
+        stem, *suffixes = Path(name).name.split(".")
         path = Path(scratch) / ".".join(map(file_name, [stem, *suffixes[-2:]]))
-        path.write_bytes(upload.getvalue())
+        path.write_bytes(data)
         if read_only() and sum(source.size for source in find_sources([path])) > _SHARED_BYTES:
             raise WsiError(f"A shared app tags up to {_SHARED_BYTES // 1000} kB. Upload a part.")
         yield path
+
+
+def as_file(text: str, by_line: bool) -> tuple[str, bytes]:
+    """The name and content of a file that holds a long paste."""
+    if by_line:
+        return "pasted.jsonl", b"\n".join(to_json({"text": line}) for line in text.splitlines())
+    return "pasted.txt", text.encode()
 
 
 def opening_texts(path: Path) -> list[str]:
@@ -141,22 +150,44 @@ def opening_texts(path: Path) -> list[str]:
     return texts
 
 
+@dataclass(frozen=True)
+class Tagged:
+    order: object  # all that decided the result
+    report: Report
+    name: str
+    data: bytes
+    first_rows: list[dict[str, str]]
+
+
+def tag_file(
+    model: Model, path: Path, words: list[str] | None, k: int | None, order: object
+) -> Tagged:
+    out = path.with_name(f"{path.name.partition('.')[0]}-tagged.csv")
+    with progress_bar() as progress:
+        report = tag_files(model, [path], out, words=words, k=k, progress=progress)
+    with open_table(out) as (columns, rows):
+        shown = [dict(zip(columns, row, strict=True)) for row in islice(rows, _SHOWN_ROWS)]
+    return Tagged(order, report, out.name, out.read_bytes(), shown)
+
+
 def show_file(model: Model, path: Path, words: list[str] | None, k: int | None) -> None:
-    is_table = is_context_table(path)
-    if is_table or st.button("Tag the whole file", type="primary"):
-        out = path.with_name(f"{path.name.partition('.')[0]}-tagged.csv")
-        with progress_bar() as progress:
-            report = tag_files(model, [path], out, words=words, k=k, progress=progress)
-        label = f"Download {report.rows:,} rows (CSV)"
-        st.download_button(label, out.read_bytes(), out.name, MIME_TYPES["csv"], on_click="ignore")
-        for reason in report.skipped[:5]:
+    """The result stays while the tab is open, until the file, the options or the senses change."""
+    revisions = [state.revision for state in model.inventory.states(model.inventory.words())]
+    order = model.id, revisions, path.name, crc32(path.read_bytes()), words, k
+    is_table, done = is_context_table(path), st.session_state.get("tagged_file")
+    if not done or done.order != order:
+        is_wanted = is_table or st.button("Tag the whole text", type="primary")
+        done = tag_file(model, path, words, k, order) if is_wanted else None
+        st.session_state["tagged_file"] = done
+    if done:
+        label = f"Download {done.report.rows:,} rows (CSV)"
+        st.download_button(label, done.data, done.name, MIME_TYPES["csv"], on_click="ignore")
+        for reason in done.report.skipped[:5]:
             st.warning(plain(f"Skipped: {reason}"))
-        if report.abstentions:
-            st.caption(f"{report.abstentions:,} of them have no sense; predict_note says why.")
-    if is_table:
-        with open_table(out) as (columns, rows):
-            shown = [dict(zip(columns, row, strict=True)) for row in islice(rows, _SHOWN_ROWS)]
-        st.dataframe(shown, hide_index=True)
+        if done.report.abstentions:
+            st.caption(f"{done.report.abstentions:,} of them have no sense; predict_note says why.")
+    if done and is_table:
+        st.dataframe(done.first_rows, hide_index=True)
     else:
         st.caption(f"Shown here: up to {_SHOWN_CHARACTERS:,} characters from the start.")
         show_texts(Tagger(model, words, k), opening_texts(path))
@@ -167,19 +198,17 @@ st.title("Tag text")
 st.caption("Each word with several senses is coloured by the one that its context points to.")
 sample, sample_words = example(model)
 pasting, uploading = st.columns([3, 1], gap="large")
-upload = uploading.file_uploader(
-    "Or a file",
-    help="Running text, or a table of words and contexts",
-    max_upload_size=MOST_MEGABYTES,
-)
+with uploading:
+    upload = kept_upload("Or a file", "tagged", "Running text, or a table of words and contexts")
 text = pasting.text_area(
-    "Text", sample, 150, _SHOWN_CHARACTERS, key=f"text_{model.id}", disabled=upload is not None
+    "Text", sample, 150, key=f"text_{model.id}", disabled=bool(upload), persist_state="session"
 )
 with st.container(horizontal=True, vertical_alignment="bottom"):
     typed = st.text_input(
         "Only these words",
         key="words",
         bind="query-params",
+        persist_state="session",
         placeholder=f"every ambiguous word, or such as: {', '.join(sample_words)}",
         width=420,
     )
@@ -193,8 +222,8 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     )  # fmt: skip
 chosen = [word.strip() for word in typed.split(",") if word.strip()] or None
 k = count if isinstance(count, int) else None
-if upload is None:
+if upload is None and len(text) <= _SHOWN_CHARACTERS:
     show_texts(Tagger(model, chosen, k), text.splitlines() if by_line else [text])
 else:
-    with saved(upload) as path:
+    with saved(*((upload.name, upload.getvalue()) if upload else as_file(text, by_line))) as path:
         show_file(model, path, chosen, k)

@@ -108,7 +108,7 @@ with right, showing_errors():
     starter = starter_words(model)[0]
     typed = st.text_input("A word's topic profile", starter, key="of", bind="query-params")
     headword = model.headword(typed or starter)
-    profile = figures.topic_profile(model.space, max(headword.terms))
+    profile = figures.topic_profile(model.space, headword.rarest)
     show_profile(model.space, str(headword), profile)
 
 by_id = {str(row.id): row for row in table}

@@ -1,9 +1,11 @@
 """Small made-up corpora, and a way to compare models."""
 
 import random
+import re
 
 from tests.conftest import planted_documents
 
+_IDENTITY = re.compile(rb'"identity":"\w+"')
 _SPANISH = (
     "estado sentido ciudad gobierno pueblo guerra tiempo mundo iglesia puerto camino montaña río "
     "mercado escuela familia trabajo historia lengua música invierno verano cosecha caballo puente "
@@ -26,6 +28,8 @@ def spanish(sentences, seed=0):
 
 
 def contents(folder):
-    """Every file below a folder, byte for byte."""
+    """Every file below a folder, byte for byte, but for the identity that each new model draws."""
     files = (path for path in folder.rglob("*") if path.is_file())
-    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
+    return {
+        path.relative_to(folder).as_posix(): _IDENTITY.sub(b"", path.read_bytes()) for path in files
+    }

@@ -14,8 +14,8 @@ from tests.corpora import contents, spanish, write_texts
 from wsi_core import WsiError, build, building, load
 from wsi_core.errors import UnknownWord
 from wsi_core.reading.columns import TextColumnNeeded
+from wsi_core.storage.staging import open_staging
 from wsi_core.text import blocks, preview
-from wsi_core.workshop import open_workshop
 
 LETTERS = str.maketrans("0123456789", "hijklmnopq")
 
@@ -220,7 +220,7 @@ def test_a_killed_build_leaves_the_old_model_and_resumes(shared_texts, out, refe
 
 
 @pytest.mark.parametrize(
-    "writer", ["text.blocks.save_arrays", "dive.space.save_arrays", "folders.write_json"]
+    "writer", ["text.blocks.save_arrays", "dive.space.save_arrays", "storage.folders.write_json"]
 )
 def test_a_full_disk_loses_nothing(shared_texts, out, reference, monkeypatch, writer):
     def full(*_, **__):
@@ -235,10 +235,10 @@ def test_a_full_disk_loses_nothing(shared_texts, out, reference, monkeypatch, wr
 
 
 def test_two_builds_cannot_write_one_model(shared_texts, out):
-    with open_workshop(out) as workshop:
+    with open_staging(out) as staging:
         with pytest.raises(WsiError, match="Another build"):
             build(shared_texts, out)
-        assert workshop.folder.exists()
+        assert staging.folder.exists()
 
 
 def test_a_model_inside_its_input_folder_is_never_read_as_text(texts, reference):

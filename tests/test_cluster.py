@@ -12,8 +12,8 @@ import pytest
 from tests.corpora import contents, write_texts
 from wsi_core import WsiError, build, building, workers
 from wsi_core.cli import main
-from wsi_core.reading.sources import Source
-from wsi_core.senses import forest
+from wsi_core.methods import growing
+from wsi_core.reading.source import Source
 from wsi_core.text import blocks
 
 distributed = pytest.importorskip("distributed")
@@ -27,9 +27,9 @@ def wait_until(condition):
         time.sleep(0.02)
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture
 def cluster(tmp_path_factory):
-    """A scheduler and two workers. The tests use it up in order: the last ends the scheduler."""
+    """A scheduler and two workers, which a test may kill."""
     folder = tmp_path_factory.mktemp("cluster")
     with ExitStack() as stack:
 
@@ -52,13 +52,13 @@ def cluster(tmp_path_factory):
         yield SimpleNamespace(address=address, client=client, scheduler=scheduler, **processes)
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture
 def local(tmp_path_factory):
     """The texts, cut into many small tasks, and their model as this machine builds it."""
     texts = write_texts(tmp_path_factory.mktemp("local") / "texts")
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(blocks, "batches", lambda all: (all[n : n + 6] for n in range(0, 60, 6)))
-        patch.setattr(forest, "_TASK_WORDS", 40)
+        patch.setattr(growing, "_TASK_WORDS", 40)
         model = build(texts, texts.with_name("model"))
         without_trees = contents(model.path)
         model.grow_trees(workers=1)

@@ -3,14 +3,14 @@ import pytest
 import wsi_core
 from pages.shared import models
 from wsi_core.cli import main
-from wsi_core.serving import LOOPBACK, addresses, is_loopback, listen
+from wsi_core.library.serving import LOOPBACK, addresses, is_loopback, listen
 
 
 def test_a_busy_port_is_passed_over_unless_it_was_asked_for(model, capsys, monkeypatch):
     monkeypatch.setattr("os.environ", {})
     with listen(LOOPBACK, 0) as busy:
         port = busy.getsockname()[1]
-        monkeypatch.setattr("wsi_core.serving._USUAL_PORTS", [port])
+        monkeypatch.setattr("wsi_core.library.serving._USUAL_PORTS", [port])
         with listen(LOOPBACK, None) as other:
             assert addresses(other) != addresses(busy) == [f"http://127.0.0.1:{port}"]
         assert main(["app", "--model", str(model.path), "--port", str(port)]) == 1

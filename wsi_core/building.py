@@ -9,21 +9,23 @@ from functools import partial
 from pathlib import Path
 
 from wsi_core.dive.learning import borrow_space, learn_space
+from wsi_core.dive.word2vec import vectors_for
 from wsi_core.errors import WsiError
-from wsi_core.folders import FORMAT_VERSION, check_destination, publish
 from wsi_core.model import Model, load
-from wsi_core.paper.word2vec import vectors_for
 from wsi_core.progress import Progress, silent
+from wsi_core.reading.finding import find_sources
 from wsi_core.reading.formats import is_table
-from wsi_core.reading.sources import Source, find_sources
-from wsi_core.storage import read_json, write_json
+from wsi_core.reading.source import Source
+from wsi_core.storage.files import read_json, write_json
+from wsi_core.storage.folders import check_destination, publish
+from wsi_core.storage.staging import open_staging
+from wsi_core.storage.versions import MODEL
 from wsi_core.text.corpus import Corpus
 from wsi_core.text.indexing import index_corpus
 from wsi_core.text.language import UNKNOWN, Language
 from wsi_core.text.preview import corpus_languages, language_notices, preview
 from wsi_core.text.vocabulary import Vocabulary
 from wsi_core.workers import Workers, start_workers
-from wsi_core.workshop import open_workshop
 
 MOST_TOPICS = 1000
 THIN_CORPUS = 200_000  # words
@@ -81,26 +83,26 @@ def build(
         own.name if own else None,
         lender.name if lender else None,
     )
-    with open_workshop(out) as workshop, start_workers(workers, scheduler, workshop.folder) as pool:
+    with open_staging(out) as staging, start_workers(workers, scheduler, staging.folder) as pool:
         given = [inputs] if isinstance(inputs, str | Path) else inputs
         sources = find_sources(given, progress=progress)
         _check_shared(sources, pool)
         if text_column and sources and not any(map(is_table, sources)):
             raise WsiError("No input is a table, so none has columns. Leave out --text-column.")
-        workshop.follow(
-            FORMAT_VERSION,
+        staging.follow(
+            MODEL.version,
             settings,
             lender and lender.id,
             own and Source.of_file(own.resolve()),
             [(source.name, source.stamp) for source in sources],
         )
-        workshop.stage("corpus", lambda to: _index(to, sources, settings, lender, pool, progress))
-        workshop.stage("space", lambda to: _learn(to, settings, own, lender, pool, progress))
+        staging.stage("corpus", lambda to: _index(to, sources, settings, lender, pool, progress))
+        staging.stage("space", lambda to: _learn(to, settings, own, lender, pool, progress))
         progress("Saving", 0)
-        data = workshop.data
+        data = staging.data
         found = {"language": Vocabulary.load(data / "corpus").language.code}
         manifest = {"id": _fingerprint(data, pool), "settings": asdict(settings) | found}
-        workshop.settle()
+        staging.settle()
         publish(data, manifest, out)
         progress("Saving", 1)
     model = load(out)
@@ -200,7 +202,7 @@ def _learn(
     if lender:
         space = borrow_space(corpus, vocabulary, lender.space, settings.seed, workers, progress)
     elif settings.preset == "paper":
-        from wsi_core.paper.preset import learn_as_paper
+        from wsi_core.methods.paper.preset import learn_as_paper
 
         space, senses = learn_as_paper(
             corpus, vocabulary, settings.topics, own, settings.seed, workers, progress

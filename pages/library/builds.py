@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from pages.library.shelf import explore, show_report
+from pages.library.model_card import explore, show_report
 from pages.library.wording import duration
 from pages.shared.feedback import showing_errors
 from pages.shared.models import open_model

@@ -19,7 +19,7 @@ from wsi_core.library.models import (
     suggest_name,
 )
 from wsi_core.reading.columns import TextColumnNeeded
-from wsi_core.reading.sources import find_sources
+from wsi_core.reading.finding import find_sources
 from wsi_core.text.language import Language
 from wsi_core.text.preview import Preview, Token, first_tokens, language_notices, preview
 
@@ -37,9 +37,6 @@ def show_form(models: Sequence[Listing]) -> None:
         return
     # The keys hold the place, so that the settings of one corpus never stick to the next.
     key = texts.place
-    if st.session_state.get("prepared_for") != key:
-        st.session_state["prepared_for"] = key
-        jobs.prepare()
     seen, column = (None, None) if texts.is_remote else _preview_of(texts)
     if not (seen or texts.is_remote):
         return

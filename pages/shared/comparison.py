@@ -14,9 +14,9 @@ from wsi_core.comparing.company import Neighbour, collocations, nearest_senses
 from wsi_core.comparing.fields import useful_fields
 from wsi_core.comparing.shares import Comparison, Sample, across_corpora, by_field
 from wsi_core.figures.comparison import company_rows, sample_rows, shares_figure
-from wsi_core.home import ASSETS
 from wsi_core.model import Model
 from wsi_core.senses.cut import Cut
+from wsi_core.storage.home import ASSETS
 
 Picked = tuple[np.ndarray, str] | None
 """Indexes into `cut.induction.mentions`, and what to call those lines."""
@@ -50,7 +50,7 @@ def show_shares(model: Model, cut: Cut) -> Picked:
             chosen = st.multiselect("Corpora", names, names[:1], key="corpora", bind="query-params")
     if basis is None:
         return None
-    if model.packed_from:
+    if not model.provenance.is_at_hand:
         st.caption(
             "These shares count the example articles' few lines. Your own texts will show more."
         )

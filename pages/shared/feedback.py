@@ -9,8 +9,8 @@ import streamlit as st
 from pages.shared.models import read_only, served_folder
 from pages.shared.text import plain
 from wsi_core.errors import WsiError
-from wsi_core.home import cache_folder, data_folder
 from wsi_core.progress import Progress
+from wsi_core.storage.home import cache_folder, data_folder
 
 _REDRAW_SECONDS = 0.15
 

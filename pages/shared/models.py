@@ -6,10 +6,12 @@ from threading import Lock
 
 import streamlit as st
 
-from wsi_core.folders import BUNDLED, BUNDLED_NAME, MANIFEST, find_model
-from wsi_core.home import models_folder
+from wsi_core.library.last_place import last_place, remember_place
+from wsi_core.library.serving import MODEL_VARIABLE, SHARE_VARIABLE, is_loopback
 from wsi_core.model import Model, load
-from wsi_core.serving import MODEL_VARIABLE, SHARE_VARIABLE, is_loopback
+from wsi_core.storage.folders import BUNDLED, BUNDLED_NAME, find_model
+from wsi_core.storage.home import models_folder
+from wsi_core.storage.versions import MANIFEST
 
 _MOST_OPEN = 6
 _open: dict[Path, tuple[object, Model]] = {}
@@ -22,7 +24,7 @@ def read_only() -> bool:
 
 
 def served_folder() -> Path:
-    return find_model(os.environ.get(MODEL_VARIABLE))
+    return find_model(os.environ.get(MODEL_VARIABLE) or None)
 
 
 def model_folders() -> dict[str, Path]:
@@ -33,6 +35,8 @@ def model_folders() -> dict[str, Path]:
         folders.setdefault(BUNDLED_NAME, BUNDLED)
         for manifest in sorted(models_folder().glob(f"[!.]*/{MANIFEST}")):
             folders.setdefault(manifest.parent.name, manifest.parent)
+        if last := last_place().model:
+            folders.setdefault(Path(last).name, Path(last))
     present = {name: path for name, path in folders.items() if (path / MANIFEST).is_file()}
     return present or folders
 
@@ -68,9 +72,20 @@ def choose_model(name: str) -> None:
 
 
 def model_picker() -> None:
-    names = list(model_folders())
+    folders = model_folders()
+    names, is_fresh = list(folders), "model" not in st.session_state and not st.query_params
+    if is_fresh and not (read_only() or os.environ.get(MODEL_VARIABLE)):
+        last = last_place()
+        if folders.get(name := Path(last.model).name) == Path(last.model):
+            st.session_state.update(next_model=name, last_word=last.word)
     if (chosen := st.session_state.pop("next_model", None)) in names:
         st.session_state["model"] = chosen
     with st.container(key="model_picker", horizontal=True, vertical_alignment="center"):
         st.caption("Shared" if read_only() else "Model", width="content")
         st.selectbox("Model", names, key="model", bind="query-params", label_visibility="collapsed")
+    note_place()
+
+
+def note_place(word: str | None = None) -> None:
+    if not read_only() and (folder := model_folders().get(st.session_state["model"])):
+        remember_place(folder, word)

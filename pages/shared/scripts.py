@@ -10,7 +10,7 @@ from starlette.requests import Request
 from starlette.responses import FileResponse, Response
 from starlette.routing import Route
 
-from wsi_core.home import ASSETS
+from wsi_core.storage.home import ASSETS
 
 
 def _shipped(package: str, path: str) -> Path:

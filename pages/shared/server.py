@@ -6,7 +6,7 @@ import uvicorn
 from streamlit import config
 from streamlit.web import bootstrap
 
-from wsi_core.home import APP_ROOT
+from wsi_core.storage.home import APP_ROOT
 
 
 def serve(listener: socket.socket, shared: bool) -> None:

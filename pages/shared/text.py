@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 
 import streamlit as st
 
-from wsi_core.figures.palette import ink_on, sense_colour
+from wsi_core.senses.palette import ink_on, sense_colour
 
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 # Streamlit redraws :names: and lone arrows even when escaped. An invisible joiner prevents it.

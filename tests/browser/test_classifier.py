@@ -18,7 +18,7 @@ def test_opens_on_a_pseudo_word_with_both_tables(page):
 
 
 def test_own_lines_are_checked_then_label_new_ones(page):
-    page.goto("/classifier?lines=My labelled lines&folds=3")
+    page.goto("/classifier?source=My labelled lines&folds=3")
     header = "word,label,context\n"
     upload(page, "labelled", header + "bank,shore,river bank\nbank,shore,bank mud\nbank,x,none\n")
     expect(page.get_by_text("Label some lines of a second sense")).to_be_visible()

@@ -4,7 +4,7 @@ import json
 import pytest
 
 from wsi_core.cli import main
-from wsi_core.exports.tables import write_table
+from wsi_core.storage.tables import write_table
 from wsi_core.supervised.pseudowords import merge_words
 
 

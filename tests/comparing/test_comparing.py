@@ -67,7 +67,7 @@ def test_shares_by_subject_follow_the_planted_senses(model):
 def test_another_corpus_is_tagged_as_its_text_would_be(model, changed):
     cut = model.senses("bank", 2)
     _, visited = across_corpora(model, cut, [changed]).samples
-    contexts = [Context("bank", c.text, c.span) for c in visited.mentions.contexts()]
+    contexts = [Context("bank", c.text, c.span) for c in visited.mentions.paragraphs(400)]
     assert len(contexts) == changed.senses("bank").mentions
     assert [cut[s].id for s in visited.senses] == [
         t.sense_id for t in model.tag_contexts(contexts, 2)

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
-from scipy.stats import binomtest, false_discovery_control
+from scipy.stats import binomtest
 
-from wsi_core.comparing.estimates import discoveries, estimate, least_difference, p_values
+from wsi_core.comparing.estimates import estimate, least_difference, p_values
 
 
 def one_sample(senses, clusters, k=2):
@@ -55,8 +55,3 @@ def test_a_sample_without_mentions_says_nothing():
     empty = estimate(none, none, none, np.array([2]))
     assert np.array_equal(empty.intervals, [[0, 0], [1, 1]])
     assert p_values(empty, one_sample([0] * 50, range(50))).min() > 0.99
-
-
-def test_discoveries_match_scipy():
-    p = np.random.default_rng(0).random(200) ** 4
-    assert np.array_equal(discoveries(p), false_discovery_control(p) <= 0.05)

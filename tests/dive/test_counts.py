@@ -7,8 +7,8 @@ from scipy.sparse import csr_array
 
 from wsi_core.dive import vectors
 from wsi_core.dive.counts import _COUNT_BITS, Counts, _count_rows, count_pairs, narrow_stream
+from wsi_core.numeric import index_type
 from wsi_core.progress import silent
-from wsi_core.storage import index_type
 from wsi_core.text.indexed import IndexedText, Mentions
 from wsi_core.text.vocabulary import EDGE_ID
 from wsi_core.workers import Workers

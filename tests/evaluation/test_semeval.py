@@ -78,3 +78,25 @@ def test_a_key_file_keeps_weights_and_drops_abstentions(tmp_path):
     path = tmp_path / "system.key"
     write_key(path, {("ice cream", "1"): {"a/b": 0.25, "c": 1.0}, ("bank", "2"): {}})
     assert read_key(path) == {("ice_cream", "1"): {"a_b": 0.25, "c": 1.0}}
+
+
+def test_a_whole_key_worked_by_hand():
+    """Ten instances, six of a and four of b. The system's y has those four and the sixth a."""
+    scores = semeval_scores(key("aaaaaabbbb"), key("xxxxxyyyyy"))
+    # Fold f holds instances f and f + 5. In the first, y has been seen only with b, so the sixth
+    # a gets b alone. In the others, y maps to b at 3/4 and a at 1/4. x always maps to a.
+    assert scores.jaccard == pytest.approx((5 * 1 + 0 + 4 * 1 / 2) / 10)
+    assert scores.tau == pytest.approx((5 + 0 + 4) / 10)
+    assert scores.wndcg == pytest.approx((5 * 0.75 + 0 + 4 * 0.75 * 0.75) / 10)
+
+    # The partners that agree: 4 of 5 for five a's, none for the sixth, all for the b's; and
+    # all for the x's, none for that a, and 3 of 4 for the other y's.
+    by_gold, by_system = (5 * 4 / 5 + 4) / 10, (5 + 4 * 3 / 4) / 10
+    assert scores.fuzzy_bcubed == pytest.approx(2 * by_gold * by_system / (by_gold + by_system))
+
+    def entropy(*shares):
+        return -sum(share * math.log2(share) for share in shares)
+
+    # Each sense is matched with its counterpart, and both pairs have the same table.
+    shared = entropy(0.6, 0.4) + entropy(0.5, 0.5) - entropy(0.5, 0.1, 0.4)
+    assert scores.fuzzy_nmi == pytest.approx(2 * shared / max(2 * entropy(0.6, 0.4), 2))

@@ -3,7 +3,7 @@ import re
 import numpy as np
 import pytest
 
-from wsi_core.figures.concordance import ORDERS, LineQuery, concordance_rows, select_lines
+from wsi_core.senses.concordance import ORDERS, LineQuery, concordance_rows, select_lines
 
 
 @pytest.fixture
@@ -13,7 +13,9 @@ def cut(model):
 
 def rows(model, cut, among=None, **query):
     lines = select_lines(cut, model.corpus, LineQuery(**query), among)
-    return list(concordance_rows(cut, model.corpus, lines))
+    return list(
+        concordance_rows(cut, model.corpus, cut.induction.mentions[lines], cut.line_senses[lines])
+    )
 
 
 @pytest.mark.parametrize("order", ORDERS)
@@ -23,14 +25,16 @@ def test_every_order_has_every_line_once(model, cut, order):
 
 
 def test_the_first_lines_show_every_sense(model, cut):
-    assert {row["sense"] for row in rows(model, cut)[:2]} == {"bank#1", "bank#2"}
+    assert {row["sense_id"] for row in rows(model, cut)[:2]} == {"bank#1", "bank#2"}
 
 
 @pytest.mark.parametrize("side", ["left", "right"])
 def test_sorting_by_neighbours(model, cut, side):
     lines = select_lines(cut, model.corpus, LineQuery(order=side))
     tokens = [
-        re.findall(r"\w+|\.", getattr(line, side).lower())[:: -1 if side == "left" else 1][:3]
+        re.findall(r"\w+|\.", line.parts[0 if side == "left" else 2].lower())[
+            :: -1 if side == "left" else 1
+        ][:3]
         for line in cut.induction.mentions[lines].paragraphs()
     ]
     whole = [three for three in tokens if len(three) == 3]
@@ -42,7 +46,7 @@ def test_filters_combine(model, cut):
     wanted = [
         r
         for r in rows(model, cut, order="corpus")
-        if (r["sense"], r["word"]) == ("bank#2", "banks")
+        if (r["sense_id"], r["form"]) == ("bank#2", "banks")
     ]
     assert wanted
     assert rows(model, cut, order="corpus", sense=2, form="banks", capitalised=False) == wanted
@@ -56,7 +60,8 @@ def test_a_search_reads_the_line_and_its_source_and_no_other_document(model, cut
     expected = [
         place
         for place, (line, source) in enumerate(zip(near, sources, strict=True))
-        if search.lower() in f"{line.left[-120:]}{line.word}{line.right[:120]}\n{source}".lower()
+        if search.lower()
+        in f"{line.parts[0][-120:]}{line.word}{line.parts[2][:120]}\n{source}".lower()
     ]
     found = select_lines(cut, model.corpus, LineQuery(search=search, order="corpus"))
     assert found.tolist() == expected

@@ -1,20 +1,20 @@
 from dataclasses import replace
 from itertools import combinations
 
+import msgspec
 import numpy as np
-import orjson
 import plotly.graph_objects as go
 import pytest
 
+from wsi_core.dive.ego import ego_network
 from wsi_core.figures.evidence import evidence
 from wsi_core.figures.explorer import every_cut, frame_of, sense_cards
 from wsi_core.figures.layout import arrange
 from wsi_core.figures.network import edge_rows, ego_graph
-from wsi_core.figures.palette import COLOURS, ink_on, sense_colour
 from wsi_core.figures.style import plotly_text
 from wsi_core.figures.tree import Dendrogram, plain_k, tree_figure, tree_rows
 from wsi_core.senses.cut import cut_tree
-from wsi_core.senses.ego import ego_network
+from wsi_core.senses.palette import COLOURS, ink_on, sense_colour
 
 
 def every_k(model, method=None):
@@ -50,7 +50,7 @@ def test_a_tree_of_one_leaf_can_be_drawn(model):
     first |= {"masses": np.ones(1), "similarity": np.ones((1, 1)), "stability": np.ones(1)}
     stump = replace(tree, **first, merges=tree.merges[:0], heights=tree.heights[:0], suggested_k=1)
     cut = cut_tree(replace(induction, tree=stump, leaves=induction.leaves * 0))
-    assert len(orjson.loads(orjson.dumps(every_cut(cut.induction)))["frames"]) == 1
+    assert len(msgspec.json.decode(msgspec.json.encode(every_cut(cut.induction)))["frames"]) == 1
     assert (
         len(ego_graph(cut.induction, np.ones(1, int)).nodes),
         len(tree_rows(cut)),
@@ -59,7 +59,7 @@ def test_a_tree_of_one_leaf_can_be_drawn(model):
 
 
 def test_the_frames_of_a_drag_are_the_real_cuts(model):
-    scene = orjson.loads(orjson.dumps(every_cut(model.induce("bank"))))
+    scene = msgspec.json.decode(msgspec.json.encode(every_cut(model.induce("bank"))))
     for cut, frame in zip(every_k(model), scene["frames"], strict=True):
         assert frame["traces"] == frame_of(cut)["traces"]
         assert frame["numbers"] == (cut.leaf_senses + 1).tolist()

@@ -39,7 +39,7 @@ def test_the_first_edit_keeps_the_cut_and_every_view_shows_it(own_model, editor)
     assert (cut.kept, cut[1].label, cut[1].definition, cut[1].pos) == (
         True, "mine", "what I mean", "noun",
     )  # fmt: skip
-    (line,) = cut.induction.mentions[[cut[1].example_lines[0]]].paragraphs()
+    (line,) = cut.induction.mentions[[*cut[1].best_lines][:1]].paragraphs()
     assert (tag(own_model, line).sense_id, tag(own_model, line).label) == ("bank#2", "mine")
 
 
@@ -75,14 +75,14 @@ def test_keeping_afresh_gives_an_old_id_only_to_the_same_sense(own_model, editor
 
 def test_keeping_another_cut_carries_the_work_over(own_model, editor):
     editor.rename("bank#2", "mine")
-    line = editor.cut[1].example_lines[0]
+    line = next(iter(editor.cut[1].best_lines))
     editor.star([line])
     cut = own_model.edit(own_model.senses("bank", 1)).keep()
-    assert [(s.id, s.label, s.example_lines[0]) for s in cut] == [("bank#1", "mine", line)]
+    assert [(s.id, s.label, next(iter(s.best_lines))) for s in cut] == [("bank#1", "mine", line)]
 
 
 def test_a_moved_line_stays_moved_everywhere(own_model, editor):
-    before, line = editor.cut, editor.cut[0].example_lines[0]
+    before, line = editor.cut, next(iter(editor.cut[0].best_lines))
     editor.move([line], "bank#2")
     editor.teach()
     editor.unlabel([line])
@@ -90,7 +90,7 @@ def test_a_moved_line_stays_moved_everywhere(own_model, editor):
     cut = editor.move([line], "bank#2")
     assert [sense.count for sense in cut] == [before[0].count - 1, before[1].count + 1]
     assert np.flatnonzero(reopened(own_model).line_senses != before.line_senses).tolist() == [line]
-    assert line not in cut[0].example_lines
+    assert line not in cut[0].best_lines
     assert editor.teach().cut.line_senses[line] == 1
     tagged = tag(own_model, cut.induction.mentions[[line]].sentences()[0])
     assert (tagged.sense_id, tagged.confidence) == ("bank#2", 1)
@@ -100,11 +100,11 @@ def test_a_discarded_sense_tags_nothing_until_restored(own_model, editor):
     before = editor.cut
     cut = editor.discard("bank#1")
     assert (ids(cut), cut[0].share, lines_of(cut, -1)) == (["bank#2"], 1, lines_of(before, 0))
-    (line,) = cut.induction.mentions[[before[0].example_lines[0]]].paragraphs()
+    (line,) = cut.induction.mentions[[*before[0].best_lines][:1]].paragraphs()
     assert tag(own_model, line).sense_id is None
     with pytest.raises(WsiError, match="only sense"):
         editor.discard("bank#2")
-    assert editor.restore("bank#1")[1].count == before[0].count
+    assert editor.restore("bank#1")[0].count == before[0].count
 
 
 def test_teaching_finds_the_rest_of_a_sense_made_from_a_few_lines(own_model):
@@ -119,7 +119,9 @@ def test_teaching_finds_the_rest_of_a_sense_made_from_a_few_lines(own_model):
     assert np.mean(change.cut.line_senses == truth.line_senses) > 0.9
     assert change.moves == [("bank#1", "bank#2", change.cut[1].count - cut[1].count)]
     assert np.array_equal(reopened(own_model).line_senses, change.cut.line_senses)
-    assert np.array_equal(change.cut.classify(cut.induction.mentions)[0], change.cut.line_senses)
+    assert np.array_equal(
+        change.cut.classify(cut.induction.mentions).senses, change.cut.line_senses
+    )
     assert editor.merge(["bank#1", "bank#2"])[0].count == truth.mentions
 
 

@@ -7,8 +7,12 @@ import pytest
 
 import wsi_core
 from wsi_core import WsiError
+from wsi_core.cli import main
+from wsi_core.inventory.database import follow_rename, store_path
 from wsi_core.inventory.recording import refresh
-from wsi_core.inventory.store import inventories, rename_inventory, store_path
+from wsi_core.inventory.store import inventories
+from wsi_core.storage.files import read_json
+from wsi_core.storage.folders import publish
 
 
 @pytest.fixture(scope="module")
@@ -23,8 +27,10 @@ def rebuilt(corpus_file, tmp_path_factory):
 
 
 def rebuild(model, rebuilt):
-    shutil.rmtree(model.path)
-    return wsi_core.load(shutil.copytree(rebuilt.path, model.path))
+    """As `wsi build` into the model's folder, with the result that `rebuilt` has."""
+    data = shutil.copytree(rebuilt.data, model.path.with_name("data"))
+    publish(data, read_json(rebuilt.path / "model.json"), model.path)
+    return wsi_core.load(model.path)
 
 
 def subjects(model, cut):
@@ -62,8 +68,8 @@ def test_edits_carry_over_and_what_cannot_is_listed(own_model, rebuilt):
 
 
 def test_without_shared_lines_senses_are_found_by_their_words(own_model, rebuilt, monkeypatch):
-    monkeypatch.setattr("wsi_core.inventory.carrying._WITNESSES", 0)
-    monkeypatch.setattr("wsi_core.inventory.carrying._LEAF_WITNESSES", 0)
+    monkeypatch.setattr("wsi_core.inventory.carrying.witnessed_lines", lambda *_: np.arange(0))
+    monkeypatch.setattr("wsi_core.inventory.kept.witnessed_lines", lambda *_: np.arange(0))
     editor = own_model.edit(own_model.senses("bank", 2))
     meanings = subjects(own_model, editor.discard("bank#1"))
     model = rebuild(own_model, rebuilt)
@@ -88,12 +94,68 @@ def test_a_model_that_was_moved_by_hand_finds_its_inventory(own_model, tmp_path,
     assert moved.senses("bank")[0].label == "mine"
 
 
+def test_another_model_in_a_moved_models_place_has_its_own(own_model, rebuilt, tmp_path):
+    own_model.edit("bank").rename("bank#1", "first")
+    moved = wsi_core.load(shutil.move(own_model.path, tmp_path / "moved"))
+    other = wsi_core.load(shutil.copytree(rebuilt.path, own_model.path))
+    assert not other.senses("bank").kept
+    other.edit("bank").rename("bank#1", "second")
+    assert [m.senses("bank")[0].label for m in (moved, other)] == ["first", "second"]
+
+
+def test_an_inventory_follows_a_rebuild_and_then_a_rename(own_model, rebuilt, tmp_path):
+    own_model.edit("bank").keep()
+    moved = rebuild(own_model, rebuilt).path.rename(tmp_path / "another name")
+    assert wsi_core.load(moved).inventory.words() == ["bank"]
+
+
+def test_a_copy_starts_with_the_originals_senses_and_then_has_its_own(own_model, tmp_path):
+    own_model.edit("bank").rename("bank#1", "original")
+    copy = wsi_core.load(shutil.copytree(own_model.path, tmp_path / own_model.name))
+    copy.edit("bank").rename("bank#1", "copy")
+    assert [m.senses("bank")[0].label for m in (own_model, copy)] == ["original", "copy"]
+    assert copy.edit("bank").undo()[0].label == "original"
+
+
+def test_a_deleted_models_inventory_is_taken_up_only_on_request(own_model, rebuilt):
+    own_model.edit("bank").rename("bank#1", "mine")
+    shutil.rmtree(own_model.path)
+    successor = wsi_core.load(shutil.copytree(rebuilt.path, own_model.path))
+    assert successor.inventory.words() == []
+    assert main(["import", "--inventory", "planted", "--model", "planted"]) == 0
+    assert successor.senses("bank")[0].label == "mine"
+
+
+def test_a_rebuild_leaves_lines_in_their_senses_and_examples_as_reviewed(own_model, rebuilt):
+    def senses_by_sentence(cut):
+        lines = zip(cut.induction.mentions.sentences(), cut.line_senses, strict=True)
+        return {line: cut[sense].id for line, sense in lines}
+
+    finest = own_model.senses("bank").max_k  # such senses are arbitrary, and no new tree has them
+    kept = own_model.edit(own_model.senses("bank", finest)).keep()
+    cut = rebuild(own_model, rebuilt).senses("bank")
+    before, after = senses_by_sentence(kept), senses_by_sentence(cut)
+    assert finest > 2 and len(after) > 400 and after.items() <= before.items()
+    assert not cut.notices
+    for old, new in zip(kept, cut, strict=True):
+        remaining = [line for line in old.best_lines.values() if line in after]
+        assert remaining and list(new.best_lines.values())[: len(remaining)] == remaining
+
+
+def test_a_model_opened_before_a_rebuild_still_reads_and_says_what_it_cannot_do(own_model, rebuilt):
+    shutil.rmtree(own_model.data / "trees", ignore_errors=True)
+    rebuild(own_model, rebuilt)
+    assert own_model.senses("rock").k == 2 and own_model.report()["read"]
+    with pytest.raises(WsiError, match="was rebuilt"):
+        own_model.grow_trees()
+
+
 def test_renaming_onto_a_deleted_models_name_loses_neither_inventory(own_model, rebuilt, tmp_path):
     other = wsi_core.load(shutil.copytree(rebuilt.path, tmp_path / "other"))
     own_model.edit("rock").keep()
     other.edit("bank").keep()
     shutil.rmtree(own_model.path)
-    rename_inventory(other.path, other.path.rename(own_model.path))
+    follow_rename(other.path, other.path.rename(own_model.path))
     assert wsi_core.load(own_model.path).inventory.words() == ["bank"]
     assert [(i.words(), i.has_model) for i in inventories()] == [
         (["bank"], True),
@@ -105,9 +167,9 @@ def test_a_removed_word_comes_back_with_its_edits(own_model):
     editor = own_model.edit("bank")
     editor.keep()
     editor.rename("bank#1", "mine")
-    for away in ([editor.unkeep], [editor.undo, editor.undo]):
+    for away in (["unkeep"], ["undo", "undo"]):
         for step in away:
-            step()
+            getattr(own_model.edit("bank"), step)()
         assert (own_model.inventory.words(), own_model.inventory.words(kept=False)) == (
             [],
             ["bank"],

@@ -7,23 +7,26 @@ import pytest
 
 from tests.corpora import write_texts
 from wsi_core import WsiError, build, load
-from wsi_core.library import builder, jobs
+from wsi_core.cli import job as builder
+from wsi_core.library import jobs
+from wsi_core.library.models import Listing, rename_model
 from wsi_core.library.status import Forecast
-from wsi_core.storage import read_json, write_json
-from wsi_core.workshop import workshop_folder
+from wsi_core.storage.files import read_json, write_json
+from wsi_core.storage.staging import staging_folder
 
 
 @pytest.fixture(autouse=True)
 def idle_builders(home, monkeypatch):
     """Stand-ins that only wait, so that a test can run the job itself."""
-    started = []
+    started, start = [], subprocess.Popen
 
-    def prepare():
-        command = [sys.executable, "-S", "-c", "import time; time.sleep(100)"]
-        started.append(subprocess.Popen(command, stdin=subprocess.PIPE))
-        jobs._standby[:] = started[-1:]
+    def wait_instead(command, **options):
+        if "wsi_core.cli.job" not in command:
+            return start(command, **options)
+        started.append(start([sys.executable, "-S", "-c", "import time; time.sleep(100)"]))
+        return started[-1]
 
-    monkeypatch.setattr(jobs, "prepare", prepare)
+    monkeypatch.setattr(subprocess, "Popen", wait_instead)
     yield started
     for process in started:
         process.kill()
@@ -63,9 +66,33 @@ def test_a_cancelled_job_can_be_resumed_or_discarded(tmp_path, idle_builders):
     assert job.status().state == "running"
     with pytest.raises(SystemExit):
         build(**job.request(), progress=lambda *_: sys.exit())
-    assert workshop_folder(job.out).exists()
+    assert staging_folder(job.out).exists()
     job.dismiss()
     assert not list(job.out.parent.iterdir())
+
+
+def test_a_resumed_build_spares_a_model_that_took_its_name(own_model, tmp_path):
+    job = jobs.start_build("letters", [write_texts(tmp_path / "texts")])
+    job.cancel()
+    rename_model(Listing.of(own_model.path), "letters")
+    job.resume()
+    builder.run(job)
+    assert "Another model is now called" in job.status().message
+    job.dismiss()
+    assert load("letters").id == own_model.id
+
+
+def test_no_model_takes_the_name_of_a_running_build(own_model, tmp_path):
+    job, refusals = jobs.start_build("letters", [write_texts(tmp_path / "texts")]), []
+
+    def rename(*_):
+        with pytest.raises(WsiError, match="Another build is writing") as refusal:
+            rename_model(Listing.of(own_model.path), "letters")
+        refusals.append(refusal)
+
+    with pytest.raises(SystemExit):
+        build(**job.request(), progress=lambda *_: (rename(), sys.exit()))
+    assert refusals and load(own_model.path).id == own_model.id
 
 
 def test_another_process_with_the_same_id_is_not_the_build(tmp_path, idle_builders):

@@ -13,8 +13,8 @@ from wsi_core.library.models import (
     suggest_name,
     valid_name,
 )
+from wsi_core.storage.staging import open_staging
 from wsi_core.text.language import Language
-from wsi_core.workshop import open_workshop
 
 
 def test_the_list_has_sound_damaged_and_outside_models(own_model, model):
@@ -44,7 +44,7 @@ def test_a_rename_overwrites_nothing_and_waits_for_a_build(own_model):
     listing = Listing.of(own_model.path)
     with pytest.raises(WsiError, match="already a model"):
         rename_model(listing, "OTHER")
-    with open_workshop(own_model.path), pytest.raises(WsiError, match="Another build"):
+    with open_staging(own_model.path), pytest.raises(WsiError, match="Another build"):
         rename_model(listing, "free")
 
 

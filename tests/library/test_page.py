@@ -1,13 +1,11 @@
 from streamlit.testing.v1 import AppTest
 
-from wsi_core.home import APP_ROOT
-from wsi_core.library import jobs
+from wsi_core.storage.home import APP_ROOT
 
 
 def test_a_shared_app_offers_no_paths_builds_or_changes(own_model, monkeypatch):
     monkeypatch.setenv("WSI_MODEL", str(own_model.path))
     monkeypatch.setenv("WSI_SHARE", "1")
-    monkeypatch.delattr(jobs, "prepare")
     page = AppTest.from_file(APP_ROOT / "pages" / "corpora.py", default_timeout=60).run()
     assert not page.exception
     assert [button.label for button in page.button] == ["Explore"]

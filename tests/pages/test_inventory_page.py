@@ -4,8 +4,8 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from wsi_core.exports.exporting import export
-from wsi_core.home import APP_ROOT
-from wsi_core.serving import MODEL_VARIABLE, SHARE_VARIABLE
+from wsi_core.library.serving import MODEL_VARIABLE, SHARE_VARIABLE
+from wsi_core.storage.home import APP_ROOT
 
 
 @pytest.fixture

@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from wsi_core.reading.documents import Document
+from wsi_core.reading.finding import find_sources
 from wsi_core.reading.formats import read_source
-from wsi_core.reading.sources import find_sources
 
 
 def save(path: Path, content: str | bytes) -> Path:

@@ -63,7 +63,7 @@ def test_labels_typed_differently_are_one(tmp_path):
     labels = ["river", "river", "River ", "river.", "1", "1", "1.0", "NA", ""]
     content = "Target word,Example,Sense\n" + "".join(f"null,A null.,{x}\n" for x in labels)
     found = contexts(tmp_path, content)
-    assert [context.label for context in found] == ["river"] * 4 + ["1"] * 3 + ["NA", None]
+    assert [context.label for context in found] == ["river"] * 4 + ["1"] * 3 + [None, None]
     assert {context.word for context in found} == {"null"}
 
 

@@ -6,9 +6,9 @@ import pytest
 
 from tests.reading.samples import documents, texts
 from wsi_core.errors import WsiError
-from wsi_core.home import cache_folder
-from wsi_core.reading.sources import find_sources
+from wsi_core.reading.finding import find_sources
 from wsi_core.reading.wikipedia import dump_url
+from wsi_core.storage.home import cache_folder
 
 LONG_AGO = "Mon, 01 Jan 2001 00:00:00 GMT"
 

@@ -12,8 +12,8 @@ import pytest
 from tests.reading.samples import documents, save, texts
 from wsi_core.errors import UnreadableFile, WsiError
 from wsi_core.reading import limits
+from wsi_core.reading.finding import find_sources
 from wsi_core.reading.formats import read_source
-from wsi_core.reading.sources import find_sources
 
 FILES = {"news/1999-a.txt": b"River bank.", "poems/b.txt.gz": gzip.compress(b"Savings bank.")}
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import cosine
 
-from wsi_core.senses.ego import ego_network, global_similarity
+from wsi_core.dive.ego import ego_network, global_similarity
 
 
 def top_words(space, topic, count):

@@ -8,12 +8,13 @@ from sklearn.metrics import adjusted_rand_score
 
 import wsi_core
 from tests.conftest import SUBJECTS, subject_words
+from wsi_core.dive import contexts
 from wsi_core.errors import UnknownWord
+from wsi_core.methods.refined.settings import RefinedSettings
+from wsi_core.methods.refined.suggestion import stable_k
 from wsi_core.progress import silent
-from wsi_core.senses import contexts
 from wsi_core.senses.cut import cut_tree
 from wsi_core.senses.headword import resolve
-from wsi_core.senses.suggestion import stable_k
 from wsi_core.senses.tree import SenseTree
 from wsi_core.text.language import MARKS, Language
 from wsi_core.text.vocabulary import Vocabulary
@@ -144,8 +145,8 @@ def test_a_small_corpus_is_suggested_no_unstable_sense(model):
     tree = model.induce("rock").tree
     stability = np.ones(len(tree.members))
     stability[tree.nodes(3)[-1]] = 0.2
-    assert stable_k(replace(tree, suggested_k=3, stability=stability)) == 2
-    assert stable_k(replace(tree, suggested_k=3, stability=stability * 0.4)) == 1
+    assert stable_k(replace(tree, suggested_k=3, stability=stability), RefinedSettings()) == 2
+    assert stable_k(replace(tree, suggested_k=3, stability=stability * 0.4), RefinedSettings()) == 1
 
 
 def test_a_sense_s_vector_lies_among_the_words_of_its_subject(model):

@@ -8,9 +8,9 @@ from scipy.spatial.distance import pdist, squareform
 from sklearn.cluster import SpectralClustering
 from sklearn.metrics import adjusted_rand_score
 
-from wsi_core.dive.space import unit
-from wsi_core.senses.linkage import average_linkage, largest_first
-from wsi_core.senses.spectral import spectral_tree
+from wsi_core.methods.paper.spectral import spectral_tree
+from wsi_core.methods.refined.linkage import average_linkage, largest_first
+from wsi_core.numeric import unit
 from wsi_core.senses.tree import SenseTree, memberships
 
 
@@ -58,8 +58,8 @@ def test_large_senses_part_before_a_small_one_that_is_a_little_further_off():
     plain = tree_of(*average_linkage(distances, masses), suggested_k=3)
     plain = replace(plain, masses=masses, similarity=1 - distances)
     assert plain.groups(2).tolist() == [0, 0, 0, 1]
-    assert largest_first(plain).groups(2).tolist() == [0, 0, 1, 1]
-    assert largest_first(plain).groups(3).tolist() == [0, 0, 1, 2]
+    assert largest_first(plain, 1 / 3).groups(2).tolist() == [0, 0, 1, 1]
+    assert largest_first(plain, 1 / 3).groups(3).tolist() == [0, 0, 1, 2]
 
 
 def test_the_first_spectral_split_is_scikit_learn_s():

@@ -12,7 +12,7 @@ from wsi_core.supervised import transformers
 from wsi_core.supervised.classifier import RIDGE, LineClassifier, Weights
 from wsi_core.supervised.features import describe
 from wsi_core.supervised.topology import MEASUREMENTS, adjacency_network, measure
-from wsi_core.text.encoding import locate
+from wsi_core.text.locating import locate
 
 
 def bank(*texts):
@@ -85,7 +85,7 @@ def test_topological_measurements_equal_networkx(seed):
 
 def test_default_classifier_equals_ridge_regression(lines):
     labels = np.arange(len(lines)) % 5 // 2
-    described = describe(lines.lexicon, lines.mentions)
+    described = describe(lines.knowledge, lines.mentions)
     weights = Weights.fit(described, labels)
     used = sparse.csr_array(described.sparse)[:, weights.columns].toarray()
     matrix = np.column_stack([used, described.dense, np.ones(len(labels))])
@@ -114,5 +114,5 @@ def test_an_extra_description_is_used(lines):
         return np.eye(2)[mentions.positions % 2]
 
     labels, known, new = lines.mentions.positions % 2, slice(0, None, 2), slice(1, None, 2)
-    classifier = LineClassifier.train(lines.lexicon, lines.mentions[known], labels[known], parity)
+    classifier = LineClassifier.train(lines.knowledge, lines.mentions[known], labels[known], parity)
     assert np.array_equal(classifier.predict(lines.mentions[new]), labels[new])

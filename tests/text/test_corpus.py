@@ -4,14 +4,14 @@ import re
 import numpy as np
 import pytest
 
+from wsi_core.numeric import index_type, offsets_of
 from wsi_core.reading.documents import Context
-from wsi_core.reading.sources import find_sources
-from wsi_core.storage import index_type, offsets_of
+from wsi_core.reading.finding import find_sources
 from wsi_core.text import blocks, indexing
 from wsi_core.text.corpus import Corpus
-from wsi_core.text.encoding import index_texts, locate
 from wsi_core.text.indexed import Mentions
 from wsi_core.text.language import Language
+from wsi_core.text.locating import index_texts, locate
 from wsi_core.text.vocabulary import Vocabulary
 from wsi_core.workers import Workers
 
@@ -76,7 +76,7 @@ def test_a_line_is_its_sentence(model):
     (line,) = Mentions(
         text, np.flatnonzero(text.terms == model.vocabulary.find("bank"))
     ).sentences()
-    assert (line.left, line.word, line.right) == ("Dr. J. Ölund left the ", "bank", " at 3.5!")
+    assert line.parts == ("Dr. J. Ölund left the ", "bank", " at 3.5!")
 
 
 def test_a_target_is_a_whole_word_or_the_one_at_its_span(model):
@@ -89,4 +89,7 @@ def test_a_target_is_a_whole_word_or_the_one_at_its_span(model):
     ]
     mentions, found = locate(model.vocabulary, contexts)
     assert found.tolist() == [True, True, False, False, False]
-    assert [line.left for line in mentions.sentences()] == ["the embankment by the ", "é bank or "]
+    assert [line.parts[0] for line in mentions.sentences()] == [
+        "the embankment by the ",
+        "é bank or ",
+    ]

@@ -4,7 +4,7 @@ import json
 import pytest
 
 from tests.corpora import spanish, write_texts
-from wsi_core.reading.sources import find_sources
+from wsi_core.reading.finding import find_sources
 from wsi_core.text.blocks import read_sources
 from wsi_core.text.language import Language
 from wsi_core.text.preview import preview

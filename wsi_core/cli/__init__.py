@@ -14,8 +14,8 @@ from importlib import import_module
 from wsi_core.errors import WsiError
 
 _COMMANDS = (
-    *("app", "build", "info", "topics", "senses", "trees", "tag", "compare", "discover"),
-    *("export", "import_", "classify", "evaluate", "pack"),
+    *("app", "build", "info", "topics", "senses", "induce", "trees", "tag", "compare"),
+    *("discover", "export", "import_", "classify", "evaluate", "pack"),
 )
 
 

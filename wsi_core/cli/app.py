@@ -26,16 +26,16 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     import webbrowser
 
-    from wsi_core import serving
-    from wsi_core.folders import find_model, read_manifest
-    from wsi_core.home import APP_ROOT
+    from wsi_core.library import serving
+    from wsi_core.storage.folders import find_model, read_manifest
+    from wsi_core.storage.home import APP_ROOT
 
     if args.host and not args.share:
         raise WsiError("--host lets other people in, so it needs --share, which is read-only.")
     folder = find_model(args.model)
     read_manifest(folder)
     host = args.host or (serving.EVERY_INTERFACE if args.share else serving.LOOPBACK)
-    os.environ[serving.MODEL_VARIABLE] = str(folder.resolve())
+    os.environ[serving.MODEL_VARIABLE] = str(folder.resolve()) if args.model else ""
     os.environ[serving.SHARE_VARIABLE] = "1" if args.share else ""
     if args.share:
         os.environ["HF_HUB_OFFLINE"] = "1"  # no visitor can make this machine fetch an encoder

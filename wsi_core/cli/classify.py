@@ -4,12 +4,13 @@ import argparse
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from wsi_core.cli.options import add_encoder, add_json, add_model, positive, word_list
+from wsi_core.cli.options import add_encoder, add_json, add_model, positive
 from wsi_core.cli.output import print_json, print_table, progress_bars, say
 from wsi_core.errors import WsiError
+from wsi_core.reading.labels import word_list
 
 if TYPE_CHECKING:
-    from wsi_core.supervised.comparison import Table
+    from wsi_core.supervised.comparison import Scoreboard
     from wsi_core.supervised.lines import LabelledLines
 
 _MISTAKES = 10
@@ -55,7 +56,7 @@ def run(args: argparse.Namespace) -> None:
     if args.encoder:
         with progress_bars() as progress:
             for lines in filter(None, map(labelled.find, args.words or labelled.words)):
-                model.contextual(args.encoder).read(lines.mentions, progress, lines.word)
+                model.method(encoder=args.encoder).prepare(lines.mentions, progress, lines.word)
     (_predict if args.predict else _compare)(args, labelled)
 
 
@@ -72,31 +73,29 @@ def _check(args: argparse.Namespace) -> None:
     if args.compliance is not None and not (args.predict and 0 <= args.compliance <= 1):
         raise WsiError("--compliance takes a number from 0 to 1, and goes with --predict.")
     if args.out:
-        from wsi_core.tagging.rows import output_kind
+        from wsi_core.reading.predictions import prediction_format
+        from wsi_core.reading.source import Source
 
-        output_kind(args.out)
-        inputs = (Path(name).expanduser().resolve() for name in (args.labelled, args.predict))
-        if args.out.expanduser().resolve() in inputs:
-            raise WsiError(f"{args.out} is an input, and would be lost. Give --out another name.")
+        prediction_format(
+            args.out, [Source.of_file(name) for name in (args.labelled, args.predict)]
+        )
 
 
 def _predict(args: argparse.Namespace, labelled: "LabelledLines") -> None:
-    import pyarrow as pa
-
     from wsi_core.reading.contexts import read_contexts
-    from wsi_core.reading.sources import Source
+    from wsi_core.reading.predictions import write_predictions
+    from wsi_core.reading.source import Source
     from wsi_core.supervised.features import encoded
-    from wsi_core.supervised.labelling import label_lines, with_predictions
-    from wsi_core.tagging.tables import write_tagged_table
+    from wsi_core.supervised.labelling import label_lines, labelled_columns
 
     source = Source.of_file(args.predict)
     new = read_contexts(source, word=args.word or labelled.only_word)
     with progress_bars() as progress:
-        extra = encoded(labelled.lexicon, args.encoder, progress)
+        extra = encoded(labelled.knowledge, args.encoder, progress)
         labelling = label_lines(
             labelled, new.contexts, compliance=args.compliance, extra=extra, progress=progress
         )
-    write_tagged_table(args.out, pa.table(with_predictions(new, labelling.predictions)), [source])
+    write_predictions(args.out, labelled_columns(new, labelling.predictions), [source])
     say(f"Wrote {len(new.rows):,} rows to {args.out}.")
     if marked := sum(not prediction.sense for prediction in labelling.predictions):
         say(f"Rows that could not be classified: {marked:,}; predict_note says why.")
@@ -133,7 +132,7 @@ def _compare(args: argparse.Namespace, labelled: "LabelledLines") -> None:
             say(reason)
             continue
         with progress_bars() as progress:
-            extra = encoded(labelled.lexicon, args.encoder, progress)
+            extra = encoded(labelled.knowledge, args.encoder, progress)
             options = {name: getattr(args, name) for name in ("folds", "window", "sample")}
             tables = [
                 compare(lines, f, **options, extra=extra, progress=progress) for f in FEATURES
@@ -161,7 +160,7 @@ def _compare(args: argparse.Namespace, labelled: "LabelledLines") -> None:
         print(_KEY.lstrip())
 
 
-def _print(tables: "list[Table]") -> None:
+def _print(tables: "list[Scoreboard]") -> None:
     from wsi_core.figures import classifier as figures
 
     lines, (trial,) = tables[0].lines, tables[0].trials.values()

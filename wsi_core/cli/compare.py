@@ -27,9 +27,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     from wsi_core.comparing.shares import across_corpora, by_field
-    from wsi_core.exports.tables import write_table
     from wsi_core.figures.comparison import COMPANY_COLUMNS, company_rows
     from wsi_core.model import load
+    from wsi_core.storage.tables import write_table
 
     model = load(args.model)
     with progress_bars() as progress:
@@ -58,7 +58,7 @@ def run(args: argparse.Namespace) -> None:
 def _say_caveats(model: "Model", cut: "Cut") -> None:
     if cut.caveat:
         say(cut.caveat)
-    if model.packed_from:
+    if not model.provenance.is_at_hand:
         lines = len(cut.induction.mentions)
         say(f"{model.name} has only its example articles to count in: {lines:,} lines.")
 

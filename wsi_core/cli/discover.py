@@ -81,7 +81,7 @@ def _is_for_people(
 ) -> bool:
     """Write the file and the JSON that were asked for. If neither was, a table is wanted."""
     if args.out:
-        from wsi_core.exports.tables import write_table
+        from wsi_core.storage.tables import write_table
 
         write_table(args.out, columns, (list(row.values()) for row in rows))
         say(f"Wrote {len(rows):,} rows to {args.out}.")

@@ -2,8 +2,9 @@
 
 import argparse
 
-from wsi_core.cli.options import add_cut, add_encoder, add_method, add_model, positive, word_list
+from wsi_core.cli.options import add_cut, add_encoder, add_method, add_model, positive
 from wsi_core.cli.output import progress_bars, say
+from wsi_core.reading.labels import word_list
 
 FORMAT_NAMES = (
     *("xlsx", "csv", "html", "concordance", "json", "tei-lex0", "dmlex", "wn-lmf"),

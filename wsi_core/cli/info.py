@@ -15,7 +15,7 @@ def run(args: argparse.Namespace) -> None:
     from wsi_core.model import load
 
     model = load(args.model)
-    info, skipped = model.info(), [] if model.packed_from else model.report()["skipped"]
+    info, skipped = model.info(), model.report()["skipped"]
     if args.json:
         print_json(info | {"skipped": skipped})
         return

@@ -9,10 +9,6 @@ def positive(value: str) -> int:
     return int(value)
 
 
-def word_list(value: str) -> list[str]:
-    return [word.strip() for word in value.split(",") if word.strip()]
-
-
 def add_model(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--model", metavar="DIR", help="a model's folder or name (default: the bundled english)"
@@ -32,8 +28,8 @@ def add_encoder(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--encoder",
         metavar="NAME",
-        help="refine with a language model: default, fast, multilingual, "
-        "a Hugging Face name or a folder (needs the extra wsi-explorer[contextual])",
+        help="read the lines with a language model: bundled, a folder, or (with the extra "
+        "wsi-explorer[contextual]) default, multilingual, fast or a Hugging Face name",
     )
 
 

@@ -15,8 +15,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    from wsi_core.library.packing import pack
     from wsi_core.model import load
-    from wsi_core.packing import pack
 
     with progress_bars() as progress:
         pack(load(args.model), args.out, args.words, args.credit, progress)

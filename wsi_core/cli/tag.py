@@ -2,8 +2,9 @@
 
 import argparse
 
-from wsi_core.cli.options import add_cut, add_encoder, add_model, add_workers, word_list
+from wsi_core.cli.options import add_cut, add_encoder, add_model, add_workers
 from wsi_core.cli.output import progress_bars, say
+from wsi_core.reading.labels import word_list
 
 _NAMED = 20
 

@@ -21,7 +21,7 @@ def run(args: argparse.Namespace) -> None:
     header = ["Topic", "Top words", "Words 101-105", "Size"]
     if args.word is not None:
         headword = model.headword(args.word)
-        term = max(headword.terms)
+        term = headword.rarest
         if len(headword.terms) > 1:
             say(f"A phrase has no topics of its own. These are of {model.vocabulary.terms[term]}.")
         profile = topic_profile(model.space, term)

@@ -5,12 +5,11 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from wsi_core.dive.space import unit
-from wsi_core.model import Model
+from wsi_core.inventory.curated import CuratedModel
+from wsi_core.numeric import unit
 from wsi_core.progress import Progress, silent, tracked
 from wsi_core.senses.cut import Cut, Sense
 from wsi_core.senses.headword import Headword
-from wsi_core.tagging.tagger import Tagger
 from wsi_core.text.language import MARKS
 from wsi_core.text.vocabulary import PARAGRAPH_ID, STOP_ID
 
@@ -35,7 +34,7 @@ class Neighbour:
     cosine: float
 
 
-def collocations(model: Model, cut: Cut, sense: int, limit: int = 8) -> list[Collocation]:
+def collocations(model: CuratedModel, cut: Cut, sense: int, limit: int = 8) -> list[Collocation]:
     """The content words near the lines of `cut[sense]`, by Rychlý's logDice."""
     lines = np.flatnonzero(cut.line_senses == sense)
     mentions, vocabulary = cut.induction.mentions[lines], model.vocabulary
@@ -64,7 +63,7 @@ def collocations(model: Model, cut: Cut, sense: int, limit: int = 8) -> list[Col
     return found
 
 
-def _pattern(model: Model, cut: Cut, windows: np.ndarray, column: int) -> str:
+def _pattern(model: CuratedModel, cut: Cut, windows: np.ndarray, column: int) -> str:
     """A collocate and the headword, with the function words between them if those are steady."""
     vocabulary = model.vocabulary
     between = windows[:, column + 1 : SPAN] if column < SPAN else windows[:, SPAN:column]
@@ -78,14 +77,15 @@ def _pattern(model: Model, cut: Cut, windows: np.ndarray, column: int) -> str:
 
 
 def nearest_senses(
-    model: Model, cut: Cut, limit: int = 6, progress: Progress = silent
+    model: CuratedModel, cut: Cut, limit: int = 6, progress: Progress = silent
 ) -> list[list[Neighbour]]:
     """For each sense, the senses of related words whose mentions have the likest contexts."""
-    tagger, found = Tagger(model), []
+    kept, found = set(model.inventory.words()), []
     for index, sense in enumerate(tracked(cut, cut.k, "Finding related words' senses", progress)):
         own, neighbours = _usual_context(model, cut, index), []
         for word in _related_words(model, cut, sense, _CANDIDATES * limit) if own.any() else ():
-            theirs = tagger.senses(Headword(word, (model.vocabulary.ids[word],)))
+            headword = Headword(word, (model.vocabulary.ids[word],))
+            theirs = model.quick_senses(headword, is_kept=word in kept)
             cosines = [float(own @ _usual_context(model, theirs, at)) for at in range(theirs.k)]
             best = int(np.argmax(cosines))
             neighbours.append(Neighbour(word, theirs[best], round(cosines[best], 3)))
@@ -93,7 +93,7 @@ def nearest_senses(
     return found
 
 
-def _related_words(model: Model, cut: Cut, sense: Sense, count: int) -> list[str]:
+def _related_words(model: CuratedModel, cut: Cut, sense: Sense, count: int) -> list[str]:
     """Near the sense's vector, which leans to the commonest sense, and near its typical words."""
     space, vocabulary = model.space, model.vocabulary
     typical = [vocabulary.ids[word] for word in sense.words if word in vocabulary.ids]
@@ -103,7 +103,7 @@ def _related_words(model: Model, cut: Cut, sense: Sense, count: int) -> list[str
     return [word for word in words if word not in own and vocabulary.counts[vocabulary.ids[word]]]
 
 
-def _usual_context(model: Model, cut: Cut, sense: int) -> np.ndarray:
+def _usual_context(model: CuratedModel, cut: Cut, sense: int) -> np.ndarray:
     """The direction of the mean description of a sense's mentions, by the model's own method."""
     tree, leaves = cut.induction.tree, list(cut[sense].leaves)
     if leaves and cut.induction.method is model.method():

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import ndtr, rel_entr, stdtrit
 
-from wsi_core.storage import offsets_of
+from wsi_core.numeric import offsets_of
 from wsi_core.text.corpus import Corpus
 
 Z = 1.959964  # for 95%
@@ -30,7 +30,7 @@ class Estimates:
 
     @property
     def intervals(self) -> tuple[np.ndarray, np.ndarray]:
-        """Wilson's, at the effective size."""
+        """Wilson's, at the effective size. SciPy's takes only whole numbers, one at a time."""
         p, n = self.shares, self.effective
         centre = (n * p + Z**2 / 2) / (n + Z**2)
         reach = Z * np.sqrt(n * p * (1 - p) + Z**2 / 4) / (n + Z**2)
@@ -118,9 +118,3 @@ def p_values(first: Estimates, second: Estimates) -> np.ndarray:
         for own in (first, second)
     )
     return 2 * ndtr(-np.sqrt(np.maximum(deviance, 0) / dispersion))
-
-
-def discoveries(p: np.ndarray, rate: float = 0.05) -> np.ndarray:
-    """Benjamini and Hochberg's: of those marked, about `rate` are expected to be chance."""
-    ordered = np.sort(p)
-    return p <= ordered[ordered <= rate * np.arange(1, len(p) + 1) / len(p)].max(initial=-1)

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 
 from wsi_core.comparing.trees import AllTrees, stored_trees
-from wsi_core.model import Model
+from wsi_core.inventory.curated import CuratedModel
 from wsi_core.progress import Progress, silent
-from wsi_core.senses.cut import Cut, cut_tree
-from wsi_core.senses.suggestion import FEWEST_MENTIONS
-from wsi_core.tagging.lexicon import bare_induction
+from wsi_core.senses.cut import Cut
+from wsi_core.senses.headword import Headword
+from wsi_core.senses.tree import FEWEST_MENTIONS
 
 _SHORTLIST = 10  # words examined for each one listed
 _HALF_EVIDENCE = 30  # mentions of the smaller side, at which a split counts half
@@ -59,7 +59,7 @@ def _without_boilerplate(trees: AllTrees, chosen: np.ndarray) -> np.ndarray:
 
 
 def most_polysemous(
-    model: Model,
+    model: CuratedModel,
     limit: int = 50,
     least_mentions: int = FEWEST_MENTIONS,
     progress: Progress = silent,
@@ -75,11 +75,7 @@ def most_polysemous(
         if len(found) == limit:
             break
         word = model.vocabulary.terms[term := int(trees.terms[tree])]
-        cut = (
-            model.senses(word)
-            if word in kept
-            else cut_tree(bare_induction(model, term), examples=0)
-        )
+        cut = model.quick_senses(Headword(word, (term,)), is_kept=word in kept)
         if cut.k > 1:
             found.append(Polysemous(cut, round(float(scores[tree]), 3)))
     return found

@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
+from wsi_core.comparing.corpora import CorpusReader
 from wsi_core.comparing.estimates import ENOUGH_DOCUMENTS, Estimates, clusters_of, estimate
 from wsi_core.comparing.fields import Groups, find_field
-from wsi_core.comparing.visiting import Visit
 from wsi_core.errors import WsiError
-from wsi_core.model import Model
+from wsi_core.inventory.curated import CuratedModel
 from wsi_core.senses.cut import Cut
 from wsi_core.text.corpus import Corpus
 from wsi_core.text.indexed import Mentions
@@ -51,7 +51,7 @@ class Comparison:
         return rows
 
 
-def by_field(model: Model, cut: Cut, name: str | None = None) -> Comparison:
+def by_field(model: CuratedModel, cut: Cut, name: str | None = None) -> Comparison:
     """By a metadata field; by default, the likeliest."""
     found = find_field(model.corpus, name)
     groups = found.groups(model.corpus.document_of(cut.induction.mentions.positions))
@@ -59,7 +59,7 @@ def by_field(model: Model, cut: Cut, name: str | None = None) -> Comparison:
     return Comparison(cut, found.name, samples)
 
 
-def by_groups(model: Model, cut: Cut, groups: Groups) -> Comparison:
+def by_groups(model: CuratedModel, cut: Cut, groups: Groups) -> Comparison:
     mentions, senses = cut.induction.mentions, cut.line_senses
     of_line = groups.of_document[model.corpus.document_of(mentions.positions)]
     documents = np.bincount(groups.of_document + 1, minlength=len(groups.names) + 1)[1:]
@@ -70,20 +70,28 @@ def by_groups(model: Model, cut: Cut, groups: Groups) -> Comparison:
     return Comparison(cut, "group", tuple(samples))
 
 
-def across_corpora(model: Model, cut: Cut, others: Sequence[Model]) -> Comparison:
+def across_corpora(model: CuratedModel, cut: Cut, others: Sequence[CuratedModel]) -> Comparison:
     """`model`'s senses in its own corpus, and in those of other models."""
-    hosts = [model, *others]
+    owners = [model, *others]
     samples = (
-        _sample(name, host.corpus, *Visit(model, host).lines(cut), cut.k, host.corpus.documents)
-        for host, name in zip(hosts, corpus_names(hosts), strict=True)
+        _sample(
+            name,
+            owner.corpus,
+            *CorpusReader(model, owner).lines(cut),
+            cut.k,
+            owner.corpus.documents,
+        )
+        for owner, name in zip(owners, corpus_names(owners), strict=True)
     )
     return Comparison(cut, "corpus", tuple(samples))
 
 
-def corpus_names(models: Sequence[Model]) -> list[str]:
+def corpus_names(models: Sequence[CuratedModel]) -> list[str]:
     if len({model.id for model in models}) < len(models):
         raise WsiError("A corpus cannot be compared with itself. Name another model.")
-    names = [model.name + " (example articles)" * bool(model.packed_from) for model in models]
+    names = [
+        model.name + " (example articles)" * (not model.provenance.is_at_hand) for model in models
+    ]
     return [
         f"{name} ({place})" if names.count(name) > 1 else name
         for place, name in enumerate(names, start=1)

@@ -6,12 +6,13 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+from scipy.stats import false_discovery_control
 
+from wsi_core.comparing.corpora import CorpusReader
 from wsi_core.comparing.estimates import (
     ENOUGH_DOCUMENTS,
     Estimates,
     clusters_of,
-    discoveries,
     estimate,
     least_difference,
     p_values,
@@ -19,20 +20,20 @@ from wsi_core.comparing.estimates import (
 from wsi_core.comparing.fields import Groups, document_sizes, find_field
 from wsi_core.comparing.shares import Comparison, across_corpora, by_groups, corpus_names
 from wsi_core.comparing.trees import AllTrees, stored_trees
-from wsi_core.comparing.visiting import Visit
 from wsi_core.errors import UnknownWord
-from wsi_core.model import Model
+from wsi_core.inventory.curated import CuratedModel
+from wsi_core.numeric import offsets_of, slices, split_by_cost
 from wsi_core.progress import Progress, silent, tracked
-from wsi_core.senses.cut import Cut, cut_tree
+from wsi_core.senses.assignment import NO_SENSE, says_nothing
+from wsi_core.senses.cut import Cut
 from wsi_core.senses.forest import Forest
-from wsi_core.storage import offsets_of
-from wsi_core.tagging.decisions import slices
-from wsi_core.tagging.lexicon import bare_induction
+from wsi_core.senses.headword import Headword
 from wsi_core.text.indexed import Mentions
 from wsi_core.workers import start_workers
 
 LEAST_MENTIONS = 10  # in each group
 FINER_CUT = 3  # for a word whose tree suggests one sense
+_CHANCE_SHARE = 0.05  # of the words listed, in expectation (Benjamini and Hochberg)
 _TASK_MENTIONS = 300_000
 
 
@@ -58,15 +59,15 @@ class Shift:
 class Contrast:
     """Two groups of the model's own documents; or its corpus and that of `other`."""
 
-    model: Model
+    model: CuratedModel
     names: tuple[str, ...]
     groups: Groups | None = None
-    other: Model | None = None
+    other: CuratedModel | None = None
 
     @classmethod
     def of_field(
         cls,
-        model: Model,
+        model: CuratedModel,
         field: str | None = None,
         first: Sequence[str] = (),
         second: Sequence[str] = (),
@@ -76,7 +77,7 @@ class Contrast:
         return cls(model, groups.names, groups)
 
     @classmethod
-    def of_corpora(cls, model: Model, other: Model) -> "Contrast":
+    def of_corpora(cls, model: CuratedModel, other: CuratedModel) -> "Contrast":
         return cls(model, tuple(corpus_names([model, other])), other=other)
 
     def compare(self, cut: Cut) -> Comparison:
@@ -99,17 +100,19 @@ def find_shifts(contrast: Contrast, progress: Progress = silent) -> Shifts:
     so a word with one suggested sense is tested at a finer cut.
     """
     model = contrast.model
-    visits = [Visit(model, model), *([Visit(model, contrast.other)] if contrast.other else [])]
+    readers = [
+        CorpusReader(model, model),
+        *([CorpusReader(model, contrast.other)] if contrast.other else []),
+    ]
     trees, kept = AllTrees(stored_trees(model, progress)), list(_kept_cuts(model))
     ks = np.where(trees.suggested_ks > 1, trees.suggested_ks, np.minimum(trees.sizes, FINER_CUT))
-    counts = np.array([_mention_counts(visit)[trees.terms] for visit in visits])
+    counts = np.array([_mention_counts(reader)[trees.terms] for reader in readers])
     is_kept = np.isin(trees.terms, [model.vocabulary.ids.get(cut.word, 0) for cut in kept])
     chosen = np.flatnonzero((ks > 1) & (counts.min(axis=0) >= LEAST_MENTIONS) & ~is_kept)
-    costs = np.cumsum(counts.sum(axis=0)[chosen]) // _TASK_MENTIONS
-    tasks = np.split(chosen, np.flatnonzero(np.diff(costs)) + 1)
+    tasks = split_by_cost(chosen, counts.sum(axis=0)[chosen] / _TASK_MENTIONS)
     parts = trees.parts(ks)
     with start_workers() as workers:
-        results = workers.threads(partial(_count, contrast, visits, trees, ks, parts), tasks)
+        results = workers.threads(partial(_count, contrast, readers, trees, ks, parts), tasks)
         pairs = list(tracked(results, len(tasks), "Counting senses", progress))
     pairs += [[sample.estimates for sample in contrast.compare(cut).samples] for cut in kept]
     first, second = map(_joined, zip(*pairs, strict=True))
@@ -125,7 +128,9 @@ def find_shifts(contrast: Contrast, progress: Progress = silent) -> Shifts:
             cut = kept[word - len(chosen)]
         else:
             tree = chosen[word]
-            cut = cut_tree(bare_induction(model, int(trees.terms[tree])), ks[tree], examples=0)
+            term = int(trees.terms[tree])
+            headword = Headword(model.vocabulary.terms[term], (term,))
+            cut = model.quick_senses(headword, int(ks[tree]), is_kept=False)
             sense = cut.leaf_senses[
                 (parts[trees.first_leaves[tree] :][: cut.max_k] == sense).argmax()
             ]
@@ -136,7 +141,7 @@ def find_shifts(contrast: Contrast, progress: Progress = silent) -> Shifts:
     return Shifts(contrast.names, tested, tuple(shifts))
 
 
-def _kept_cuts(model: Model) -> Iterator[Cut]:
+def _kept_cuts(model: CuratedModel) -> Iterator[Cut]:
     for word in model.inventory.words():
         try:
             yield model.senses(word)
@@ -144,15 +149,15 @@ def _kept_cuts(model: Model) -> Iterator[Cut]:
             continue
 
 
-def _mention_counts(visit: Visit) -> np.ndarray:
-    """For each of the model's terms, its mentions in the host's corpus."""
-    counts = np.diff(visit.host.corpus.posting_offsets)
-    return np.bincount(visit.terms, counts, len(visit.model.vocabulary)).astype(np.int64)
+def _mention_counts(reader: CorpusReader) -> np.ndarray:
+    """For each of the model's terms, its mentions in the owner's corpus."""
+    counts = np.diff(reader.owner.corpus.posting_offsets)
+    return np.bincount(reader.terms, counts, len(reader.model.vocabulary)).astype(np.int64)
 
 
 def _count(
     contrast: Contrast,
-    visits: Sequence[Visit],
+    readers: Sequence[CorpusReader],
     trees: AllTrees,
     ks: np.ndarray,
     parts: np.ndarray,
@@ -160,9 +165,9 @@ def _count(
 ) -> list[Estimates]:
     """The senses of some trees' words, in each group."""
     estimates = []
-    for visit in visits:
-        corpus = visit.host.corpus
-        words, positions, leaves = _sorted_mentions(visit, trees.forest, trees.terms[chosen])
+    for reader in readers:
+        corpus = reader.owner.corpus
+        words, positions, leaves = _sorted_mentions(reader, trees.forest, trees.terms[chosen])
         senses = parts[trees.first_leaves[chosen][words] + leaves]
         groups = contrast.groups.of_document if contrast.groups else np.zeros(corpus.documents, int)
         of_mention = np.where(leaves >= 0, groups[corpus.document_of(positions)], -1)
@@ -173,25 +178,27 @@ def _count(
     return estimates
 
 
-def _sorted_mentions(visit: Visit, forest: Forest, terms: np.ndarray) -> tuple[np.ndarray, ...]:
-    """For each mention in the host's corpus: which of `terms` it is, its place, its leaf or -1."""
-    model, corpus, ids = visit.model, visit.host.corpus, visit.host.vocabulary.ids
+def _sorted_mentions(
+    reader: CorpusReader, forest: Forest, terms: np.ndarray
+) -> tuple[np.ndarray, ...]:
+    """For each mention in the owner's corpus: which of `terms` it is, its place, its leaf or -1."""
+    model, corpus, ids = reader.model, reader.owner.corpus, reader.owner.vocabulary.ids
     theirs = np.array([ids[word] for word in model.vocabulary.names(terms)], np.int64)
     starts = corpus.posting_offsets[theirs]
     counts = corpus.posting_offsets[theirs + 1] - starts
     words = np.arange(len(terms)).repeat(counts)
     postings = np.arange(len(words)) + (starts - offsets_of(counts)[:-1])[words]
     mentions = Mentions(corpus.text, corpus.postings[postings].astype(np.int64))
-    if visit.is_home and "leaves" in forest.arrays:
+    if reader.is_own and "leaves" in forest.arrays:
         return words, mentions.positions, forest.arrays["leaves"][postings].astype(np.int64)
     leaves = np.zeros(len(words), np.int64)
     for part in slices(len(words)):
-        descriptions = model.method().describe(visit.translate(mentions[part]))
+        descriptions = model.method().describe(reader.translate(mentions[part]))
         present, firsts = np.unique(words[part], return_index=True)
         runs = zip(terms[present].tolist(), np.split(descriptions, firsts[1:]), strict=True)
         leaves[part] = np.concatenate([forest.tree(term).choose(own)[0] for term, own in runs])
-        if not visit.is_home:  # at home, every line has a sense
-            leaves[part][~descriptions.any(axis=1)] = -1
+        if not reader.is_own:  # in its own corpus, every line has a sense
+            leaves[part][says_nothing(descriptions)] = NO_SENSE
     return words, mentions.positions, leaves
 
 
@@ -212,7 +219,7 @@ def _surest_rows(sizes: np.ndarray, first: Estimates, second: Estimates) -> tupl
     p = np.minimum.reduceat(p_values(first, second), starts) * np.where(sizes > 2, sizes, 1)
     # Of two mirror images, show the one that rises.
     merits = least_difference(first, second) + 1e-9 * (second.shares > first.shares)
-    found = tested[discoveries(p[tested])]
+    found = tested[false_discovery_control(p[tested].clip(max=1)) <= _CHANCE_SHARE]
     spans = zip(starts[found].tolist(), sizes[found].tolist(), strict=True)
     return len(tested), [
         start + int(merits[start : start + size].argmax()) for start, size in spans

@@ -6,16 +6,15 @@ from typing import NamedTuple
 import numpy as np
 
 from wsi_core.errors import WsiError
-from wsi_core.model import Model
+from wsi_core.methods.stored import StoredModel
+from wsi_core.numeric import offsets_of
 from wsi_core.progress import Progress, silent
 from wsi_core.senses.forest import Forest
-from wsi_core.senses.refined import Refined
-from wsi_core.storage import offsets_of
 
 
-def stored_trees(model: Model, progress: Progress = silent) -> Forest:
+def stored_trees(model: StoredModel, progress: Progress = silent) -> Forest:
     """Every word's tree, grown now if need be."""
-    if model.method().name != Refined.name:
+    if not model.method().stores_trees:
         raise WsiError(
             f"{model.name} was built with --preset paper, which gives every word two senses. "
             "To rank words, build a model without it."

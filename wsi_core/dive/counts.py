@@ -11,8 +11,9 @@ from pathlib import Path
 import numpy as np
 from numba import njit
 
+from wsi_core.numeric import offsets_of
 from wsi_core.progress import Progress, tracked
-from wsi_core.storage import array_writer, load_array, offsets_of
+from wsi_core.storage.arrays import array_writer, load_array
 from wsi_core.text.corpus import Corpus
 from wsi_core.text.vocabulary import EDGE_ID, Vocabulary
 from wsi_core.workers import Workers
@@ -92,7 +93,7 @@ def _count_rows(
 
 
 @dataclass
-class Stream:
+class WordSequence:
     """A corpus's terms in 16 bits, with all from `limit` on as one: half the memory to scan.
 
     Threads share one map of its file. Another machine is sent the path, and maps it itself.
@@ -106,12 +107,12 @@ class Stream:
         return load_array(self.folder, "terms")
 
     def __reduce__(self) -> tuple[type, tuple[Path, int]]:
-        return Stream, (self.folder, self.limit)
+        return WordSequence, (self.folder, self.limit)
 
 
 @contextmanager
-def narrow_stream(corpus: Corpus, limit: int) -> Iterator[Stream]:
-    stream, size = Stream(corpus.folder.with_name("stream"), limit), len(corpus.text.terms)
+def narrow_stream(corpus: Corpus, limit: int) -> Iterator[WordSequence]:
+    stream, size = WordSequence(corpus.folder.with_name("stream"), limit), len(corpus.text.terms)
     try:
         with array_writer(stream.folder, "terms", np.uint16, (size,)) as append:
             for start in range(0, size, _SLAB):  # each map is dropped once read
@@ -123,7 +124,7 @@ def narrow_stream(corpus: Corpus, limit: int) -> Iterator[Stream]:
 
 
 def _count_shard(
-    words: tuple[int, int], folder: Path, stream: Stream, chances: np.ndarray, first_word: int
+    words: tuple[int, int], folder: Path, stream: WordSequence, chances: np.ndarray, first_word: int
 ) -> tuple[np.ndarray, ...]:
     offsets = load_array(folder, "posting_offsets")[words[0] : words[1] + 1]
     postings = load_array(folder, "postings")
@@ -142,7 +143,11 @@ def word_ranges(corpus: Corpus, mentions: int, words: int) -> list[tuple[int, in
 
 
 def count_pairs(
-    corpus: Corpus, vocabulary: Vocabulary, stream: Stream, workers: Workers, progress: Progress
+    corpus: Corpus,
+    vocabulary: Vocabulary,
+    stream: WordSequence,
+    workers: Workers,
+    progress: Progress,
 ) -> Counts:
     total, contexts = max(1, len(corpus.postings)), stream.limit
     chances = LEAST_RATIO * 2 * WINDOW * vocabulary.counts[:contexts] / total

@@ -5,10 +5,11 @@ from dataclasses import replace
 import numpy as np
 
 from wsi_core.dive import training, vectors
-from wsi_core.dive.counts import Stream, count_pairs, narrow_stream
+from wsi_core.dive.counts import WordSequence, count_pairs, narrow_stream
 from wsi_core.dive.slots import learn_slots
-from wsi_core.dive.space import TOP_WORDS, Space, from_bytes, to_bytes, unit
+from wsi_core.dive.space import TOP_WORDS, Space, from_bytes, to_bytes
 from wsi_core.errors import WsiError
+from wsi_core.numeric import unit
 from wsi_core.progress import Progress
 from wsi_core.text.corpus import Corpus
 from wsi_core.text.vocabulary import Vocabulary
@@ -60,7 +61,7 @@ def _whitened(raw: np.ndarray, counts: np.ndarray) -> np.ndarray:
     return from_bytes(to_bytes(unit(raw)))
 
 
-def _reading(stream: Stream, corpus: Corpus) -> Corpus:
+def _reading(stream: WordSequence, corpus: Corpus) -> Corpus:
     """The corpus over `stream`, with maps of its own, so that their pages go when it does."""
     fresh = Corpus.load(corpus.folder)
     return replace(fresh, text=replace(fresh.text, terms=stream.terms))

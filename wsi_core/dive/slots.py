@@ -7,7 +7,7 @@ which the neighbours, function words and punctuation among them, give away.
 import numpy as np
 from scipy.sparse import coo_array
 
-from wsi_core.dive.space import unit
+from wsi_core.numeric import unit
 from wsi_core.text.corpus import Corpus
 from wsi_core.text.indexed import Mentions
 from wsi_core.text.vocabulary import RARE_ID, Vocabulary

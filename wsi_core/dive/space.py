@@ -5,23 +5,13 @@ from functools import cached_property
 from pathlib import Path
 
 import numpy as np
+from scipy.special import softmax
 
-from wsi_core.storage import load_array, save_arrays
+from wsi_core.numeric import unit
+from wsi_core.storage.arrays import load_array, save_arrays
 from wsi_core.text.vocabulary import Vocabulary
 
 TOP_WORDS = 1000  # of each topic, as in equation 6
-
-
-def unit(vectors: np.ndarray) -> np.ndarray:
-    """Scale each row to length 1. A row of zeros stays so."""
-    lengths = np.sqrt(np.einsum("...i,...i->...", vectors, vectors))
-    return vectors / np.maximum(lengths, 1e-12)[..., None]
-
-
-def cosines(vectors: np.ndarray) -> np.ndarray:
-    """Of each row with each."""
-    directions = unit(vectors)
-    return directions @ directions.T
 
 
 def to_bytes(vectors: np.ndarray) -> np.ndarray:
@@ -54,6 +44,14 @@ class Space:
     slots: np.ndarray  # (4 places, terms, dimensions): see `learn_slots`
     learned_from: np.ndarray  # one number: the words of text behind the vectors
 
+    @classmethod
+    def of_words_alone(cls, vocabulary: Vocabulary) -> "Space":
+        """For text that is too little to learn from: one empty topic, and vectors of zero."""
+        nothing = np.zeros((len(vocabulary), 1), np.float32)
+        weights = (np.arange(len(vocabulary)) >= vocabulary.first_word).astype(np.float32)
+        top_words, slots = np.zeros((1, 1), np.int32), np.stack([nothing] * 4)
+        return cls(vocabulary, nothing, nothing, nothing, weights, top_words, slots, np.array(0))
+
     @property
     def topics(self) -> int:
         return self.dive.shape[1]
@@ -63,12 +61,15 @@ class Space:
         return [self.vocabulary.cues[term] for term in top[self.dive[top, topic] > 0].tolist()]
 
     @cached_property
+    def topic_labels(self) -> list[tuple[str, ...]]:
+        return [tuple(self.topic_words(topic)) for topic in range(self.topics)]
+
+    @cached_property
     def topic_vectors(self) -> np.ndarray:
         """Equation 6: the mean of a topic's word vectors, weighted by exp(normalised DIVE)."""
         values = self.dive[self.top_words, np.arange(self.topics)[:, None]].astype(np.float64)
         relative = values / np.maximum(values.mean(axis=1, keepdims=True), 1e-12)
-        weights = np.exp(relative - relative.max(axis=1, keepdims=True))
-        weights = (weights / weights.sum(axis=1, keepdims=True)).astype(np.float32)
+        weights = softmax(relative, axis=1).astype(np.float32)
         return np.stack(
             [w @ self.vectors[top] for w, top in zip(weights, self.top_words, strict=True)]
         )

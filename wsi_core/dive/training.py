@@ -1,5 +1,7 @@
 """Fitting DIVE (equation 1) to the counts.
 
+    Σ over w, c of  #(w, c) × (log σ(w · c) + k_I × Z / #(w) × E[log σ(−w · c_N)]),  with w, c ≥ 0
+
 With one matrix fixed, each row of the other is its own concave problem. Rows are therefore
 updated side by side with no races, and the result does not depend on the number of workers.
 """

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from wsi_core.dive.sense_vectors import SenseVectors
 from wsi_core.errors import WsiError
 from wsi_core.evaluation.systems import (
     AtRandom,
@@ -17,17 +18,17 @@ from wsi_core.evaluation.systems import (
     VectorSystem,
 )
 from wsi_core.evaluation.word_graph import word_graph_senses
-from wsi_core.home import cache_folder
-from wsi_core.model import Model
-from wsi_core.paper.em import ROUNDS, refine
-from wsi_core.paper.preset import content_sentences
-from wsi_core.paper.sense_vectors import SenseVectors
-from wsi_core.paper.skipgram import SkipGram, train_skipgram
+from wsi_core.methods.paper.em import ROUNDS, refine
+from wsi_core.methods.paper.preset import content_sentences
+from wsi_core.methods.paper.skipgram import SkipGram, train_skipgram
+from wsi_core.methods.stored import StoredModel
 from wsi_core.progress import Progress, silent
-from wsi_core.storage import load_array, new_folder, save_arrays
+from wsi_core.storage.arrays import load_array, save_arrays
+from wsi_core.storage.files import new_folder
+from wsi_core.storage.home import cache_folder
 
 ROUND_SENTENCES = 600_000  # the most that one EM round reads here
-_CACHE_VERSION = 1
+_CACHE_VERSION = 2
 
 
 class Trainer:
@@ -36,8 +37,10 @@ class Trainer:
     It uses one core, so that its results can be repeated.
     """
 
-    def __init__(self, model: Model, words: Iterable[str], progress: Progress = silent) -> None:
-        if model.packed_from:
+    def __init__(
+        self, model: StoredModel, words: Iterable[str], progress: Progress = silent
+    ) -> None:
+        if not model.provenance.is_at_hand:
             raise WsiError(
                 f"This baseline trains on a corpus, and the model {model.name} comes without one. "
                 "Build a model with `wsi build`, and name it with --model."

@@ -10,6 +10,8 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import Any
 
+from sklearn.metrics import adjusted_rand_score
+
 from wsi_core.evaluation.sets import Substitutes
 from wsi_core.reading.documents import Context
 
@@ -20,16 +22,7 @@ def harmonic_mean(a: float, b: float) -> float:
 
 def adjusted_rand(gold: Sequence[Hashable], predicted: Sequence[Hashable]) -> float:
     """1 for the same grouping, and about 0 for a random one (Hubert and Arabie 1985)."""
-
-    def pairs(groups: Iterable[Hashable]) -> int:
-        return sum(math.comb(size, 2) for size in Counter(groups).values())
-
-    both = pairs(zip(gold, predicted, strict=True))
-    in_gold, in_predicted = pairs(gold), pairs(predicted)
-    if both == in_gold == in_predicted:
-        return 1.0
-    expected = in_gold * in_predicted / math.comb(len(gold), 2)
-    return (both - expected) / ((in_gold + in_predicted) / 2 - expected)
+    return float(adjusted_rand_score(*(list(map(repr, labels)) for labels in (gold, predicted))))
 
 
 def ari_by_word(contexts: Sequence[Context], predicted: Sequence[Hashable]) -> dict[str, float]:

@@ -107,6 +107,20 @@ def read_semeval(folder: Path) -> tuple[list[Context], Key]:
     return contexts, gold
 
 
+def read_dwug(folder: Path) -> list[Context]:
+    """DWUG's uses, each labelled with its cluster. Those in its noise cluster are left out."""
+    contexts = []
+    for uses in sorted(folder.glob("data/*/uses.csv")):
+        clustered = _rows(folder / "clusters" / "opt" / f"{uses.parent.name}.csv", quoted=False)
+        clusters = {row["identifier"]: row["cluster"] for row in clustered}
+        for row in _rows(uses, quoted=False):
+            if (cluster := clusters.get(row["identifier"], "-1")) != "-1":
+                start, end = map(int, row["indexes_target_token"].split(":"))
+                word = uses.parent.name.partition("_")[0]
+                contexts.append(Context(word, row["context"], (start, end), cluster))
+    return contexts
+
+
 def read_wcr(folder: Path) -> list[Query]:
     """The R1 queries of the word context relevance task."""
     lists: dict[tuple[str, str], dict[str, list[tuple[str, ...]]]] = {}

@@ -9,14 +9,14 @@ from typing import Protocol
 
 import numpy as np
 
-from wsi_core.dive.space import unit
+from wsi_core.dive.sense_vectors import SenseVectors
 from wsi_core.errors import UnknownWord
-from wsi_core.model import Model
-from wsi_core.paper.method import SpectralWithEM
-from wsi_core.paper.sense_vectors import SenseVectors
+from wsi_core.inventory.curated import CuratedModel
+from wsi_core.methods.paper.spectral import PaperSettings
+from wsi_core.numeric import unit
 from wsi_core.reading.documents import Context
-from wsi_core.senses.spectral import REACH
-from wsi_core.text.encoding import locate
+from wsi_core.tagging.tagger import Tagger
+from wsi_core.text.locating import locate
 from wsi_core.text.vocabulary import Vocabulary
 
 RELATED_WORDS = 50  # as in SenseGram's inventories for TWSI
@@ -32,7 +32,7 @@ class Embedding:
 
     @classmethod
     def of_words(cls, vocabulary: Vocabulary, words: np.ndarray) -> "Embedding":
-        return cls(vocabulary, words, SenseVectors(words, np.arange(len(words) + 1)))
+        return cls(vocabulary, words, SenseVectors.of_words(words))
 
     def relevance(self, senses: np.ndarray, lists: Sequence[Sequence[str]]) -> np.ndarray:
         """The cosine of each list of words with the nearest of `senses`."""
@@ -69,7 +69,7 @@ class System(Protocol):
 class ModelSystem:
     """A model, answering as it does for `wsi senses` and `wsi tag`."""
 
-    model: Model
+    model: CuratedModel
     k: int | None = None
     method: str | None = None
     encoder: str | None = None
@@ -77,9 +77,7 @@ class ModelSystem:
     @cached_property
     def embedding(self) -> Embedding:
         method, space = self.model.method(self.method), self.model.space
-        if isinstance(method, SpectralWithEM):
-            return Embedding(space.vocabulary, space.vectors, method.refined)
-        return Embedding.of_words(space.vocabulary, space.vectors)
+        return Embedding(space.vocabulary, space.vectors, method.word_senses)
 
     def senses(self, word: str) -> dict[str, np.ndarray]:
         try:
@@ -91,8 +89,8 @@ class ModelSystem:
         return {sense.id: sense.vector for sense in cut}
 
     def tag(self, contexts: Sequence[Context]) -> list[str | None]:
-        tags = self.model.tag_contexts(contexts, self.k, method=self.method, encoder=self.encoder)
-        return [tag.sense_id for tag in tags]
+        tagger = Tagger(self.model, k=self.k, method=self.method, encoder=self.encoder)
+        return [tag.sense_id for tag in tagger.tag_contexts(contexts)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,8 +106,8 @@ class VectorSystem:
 
     def tag(self, contexts: Sequence[Context]) -> list[str | None]:
         mentions, found = locate(self.embedding.vocabulary, contexts)
-        windows = np.zeros((len(contexts), 2 * REACH), np.int64)
-        windows[found] = mentions.windows(REACH)
+        windows = np.zeros((len(contexts), 2 * PaperSettings.reach), np.int64)
+        windows[found] = mentions.windows(PaperSettings.reach)
         rows = defaultdict(list)
         for row, context in enumerate(contexts):
             rows[context.word].append(row)

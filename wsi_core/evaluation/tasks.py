@@ -143,9 +143,9 @@ def _public_set(path: Path, dev: bool) -> Task | None:
 
 
 def _table(path: Path) -> Task:
-    """The rows that have a label. Letter case makes no other word, and no other sense."""
+    """The rows that have a label."""
     rows = read_contexts(path).contexts
-    labelled = [replace(c, word=c.word.lower(), label=c.label.lower()) for c in rows if c.label]
+    labelled = [replace(c, word=c.word.lower()) for c in rows if c.label]
     return _labelled(path.stem, [context for context in labelled if context.word])
 
 

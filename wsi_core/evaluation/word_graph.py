@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from wsi_core.dive.space import unit
-from wsi_core.paper.sense_vectors import SenseVectors
+from wsi_core.dive.sense_vectors import SenseVectors
+from wsi_core.numeric import unit
 from wsi_core.progress import Progress, silent, tracked
 
 NEIGHBOURS = 200
@@ -35,7 +35,6 @@ def word_graph_senses(
     A sense is the mean of a cluster, weighted by similarity to the word.
     """
     import networkx as nx
-    from chinese_whispers import aggregate_clusters, chinese_whispers
 
     directions, n = unit(vectors), min(neighbours, len(vectors) - 1)
     egos = _nearest(directions, np.fromiter(words, np.int64), n)
@@ -45,8 +44,8 @@ def word_graph_senses(
         linked = np.array([np.isin(nodes, nearest[node]) for node in nodes.tolist()])
         cosines = directions[nodes] @ directions[nodes].T
         graph = nx.from_numpy_array(np.triu(cosines * (linked | linked.T)))
-        clusters: dict[int, set[int]] = aggregate_clusters(chinese_whispers(graph, seed=0))
-        members = [nodes[sorted(c)] for c in clusters.values() if len(c) >= SMALLEST_SENSE]
+        clusters = nx.community.asyn_lpa_communities(graph, "weight", seed=0)  # Chinese Whispers
+        members = [nodes[sorted(c)] for c in clusters if len(c) >= SMALLEST_SENSE]
         if members and directions[word].any():
             senses[word] = np.array(
                 [np.average(vectors[m], 0, abs(directions[m] @ directions[word])) for m in members]

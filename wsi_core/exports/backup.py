@@ -3,21 +3,21 @@
 import json
 import re
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, BinaryIO
+from typing import BinaryIO
 
 import msgspec
 
 from wsi_core.errors import WsiError
-from wsi_core.exports.parts import FORMAT, FORMAT_VERSION, Body, Word, items_of, join, json_items
+from wsi_core.exports.parts import Body, Word, items_of, join, json_items
 from wsi_core.inventory import edits
+from wsi_core.inventory.curated import CuratedModel
 from wsi_core.inventory.entry import PARTS_OF_SPEECH, Entry
 from wsi_core.inventory.lines import KEY_PATTERN
 from wsi_core.inventory.recording import refresh
+from wsi_core.inventory.schema import StoredEntry
 from wsi_core.inventory.store import Overtaken
 from wsi_core.progress import Progress, silent, tracked
-
-if TYPE_CHECKING:
-    from wsi_core.model import Model
+from wsi_core.storage.versions import EXPORT
 
 _INDENTED_WORDS = 1000  # in a longer file, each word takes one line
 _REMEDY = "Import a file that `wsi export --format json` wrote."
@@ -31,7 +31,7 @@ class _Head:
 
 @dataclass(frozen=True)
 class _File:
-    words: list[Entry]
+    words: list[StoredEntry]
 
 
 @dataclass(frozen=True)
@@ -52,9 +52,9 @@ class Imported:
 
 
 def render_json(word: Word) -> list[bytes]:
-    entry = msgspec.to_builtins(word.entry)
-    for sense in (*entry["senses"], *entry["discarded"]):
-        del sense["vector"]  # it means nothing without the model, which can give it again
+    entry = StoredEntry.of(word.entry)
+    for sense in (*entry.senses, *entry.discarded):
+        sense.vector = msgspec.UNSET  # it means nothing without the model, which can give it again
     return [json_items([entry])]
 
 
@@ -71,14 +71,10 @@ def read_entries(data: bytes, name: str) -> list[Entry]:
     try:
         text = data.decode(json.detect_encoding(data))
         head = msgspec.json.decode(text, type=_Head)
-        if head.format != FORMAT:
+        if head.format != EXPORT.name:
             raise WsiError(f"{name} is not an inventory. {_REMEDY}")
-        if head.format_version > FORMAT_VERSION:
-            raise WsiError(
-                f"{name} has format version {head.format_version}, and this release reads up to "
-                f"{FORMAT_VERSION}. Upgrade Sense Explorer to import it."
-            )
-        entries = [_checked(entry) for entry in msgspec.json.decode(text, type=_File).words]
+        EXPORT.check(head.format_version, name)
+        entries = [_checked(entry.read()) for entry in msgspec.json.decode(text, type=_File).words]
         if len({entry.word for entry in entries}) < len(entries):
             raise ValueError("a word comes twice")
     except (msgspec.DecodeError, ValueError, RecursionError) as error:
@@ -115,9 +111,16 @@ def _checked(entry: Entry) -> Entry:
     return replace(arranged, next_number=max(entry.next_number, 1 + max(numbers)))
 
 
-def import_json(model: "Model", data: bytes, name: str, progress: Progress = silent) -> Imported:
-    """Keep every word of an export, or none. Each replaces its namesake, which undo brings back."""
-    entries = read_entries(data, name)
+def import_json(
+    model: CuratedModel, data: bytes, name: str, progress: Progress = silent
+) -> Imported:
+    return import_entries(model, read_entries(data, name), progress)
+
+
+def import_entries(
+    model: CuratedModel, entries: list[Entry], progress: Progress = silent
+) -> Imported:
+    """Keep all these words, or none. Each replaces its namesake, which undo brings back."""
     entries = [
         refresh(model, entry)
         for entry in tracked(entries, len(entries), "Matching senses to the model", progress)

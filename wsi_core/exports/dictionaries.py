@@ -6,7 +6,8 @@ import msgspec
 
 from wsi_core.exports.parts import Body, Word, items_of, join, json_items
 from wsi_core.exports.templating import macros
-from wsi_core.inventory.entry import EntrySense, Quotation
+from wsi_core.inventory.entry import EntrySense
+from wsi_core.reading.documents import Context
 
 _WORDNET_POS = {"noun": "n", "proper noun": "n", "verb": "v", "adjective": "a", "adverb": "r"}
 _RELATION_TYPES = [
@@ -74,7 +75,7 @@ def render_dmlex(word: Word) -> list[bytes]:
     return [json_items([item]), json_items(relations)]
 
 
-def _example(example: Quotation) -> dict[str, Any]:
+def _example(example: Context) -> dict[str, Any]:
     marker = {"startIndex": example.start, "endIndex": example.end}
     return _filled(text=example.text, sourceElaboration=example.source, headwordMarkers=[marker])
 

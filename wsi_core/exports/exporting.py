@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import partial
 from importlib.metadata import version
 from io import BytesIO
 from pathlib import Path
@@ -14,20 +14,22 @@ from zipfile import ZIP_DEFLATED, ZipFile
 import numpy as np
 
 from wsi_core.errors import UnknownWord, WsiError
-from wsi_core.exports.files import new_file
 from wsi_core.exports.formats import FORMATS
 from wsi_core.exports.parts import About, Body, Format, Word, join
-from wsi_core.folders import MANIFEST
+from wsi_core.inventory.carrying import MOST_WITNESSES
+from wsi_core.inventory.curated import CuratedModel
 from wsi_core.inventory.recording import cut_of, record, unmatched
 from wsi_core.inventory.store import Inventory
-from wsi_core.model import Model, load
+from wsi_core.numeric import split_by_cost
 from wsi_core.progress import Progress, silent, tracked
 from wsi_core.senses.cut import Cut, cut_tree
 from wsi_core.senses.examples import EXAMPLES
 from wsi_core.senses.headword import Headword
-from wsi_core.senses.refined import Refined
+from wsi_core.storage.files import new_file
+from wsi_core.storage.versions import MANIFEST
 from wsi_core.workers import start_workers
 
+_WITNESSES_IN_BULK = 600  # a word, or the whole vocabulary would list every line of the corpus
 _TASK_WORDS = 500
 _TASK_LINES = 50_000
 _WORTH_PROCESSES = 4  # tasks
@@ -68,7 +70,7 @@ class _Rendered:
 
 
 def export(
-    source: Model | Inventory,
+    source: CuratedModel | Inventory,
     name: str,
     out: str | Path | None,
     selection: Selection = Selection(),
@@ -83,13 +85,17 @@ def export(
     if name not in FORMATS:
         raise WsiError(f"There is no format {name!r}. Choose from: {', '.join(FORMATS)}.")
     kind, out = FORMATS[name], out if out is None else Path(out).expanduser()
-    inventory = source.inventory if isinstance(source, Model) else source
+    inventory = source.inventory if isinstance(source, CuratedModel) else source
     program = f"Sense Explorer {version('wsi-explorer')}"
     model = {"name": inventory.name, **inventory.about}
     about = About(model, selection.k, selection.method, selection.encoder, program)
     if selection.vocabulary and (selection.method or selection.encoder):
         raise WsiError("The whole vocabulary exports by the model's own method. Name some words.")
-    if out and isinstance(source, Model) and out.resolve() == (source.path / MANIFEST).resolve():
+    if (
+        out
+        and isinstance(source, CuratedModel)
+        and out.resolve() == (source.path / MANIFEST).resolve()
+    ):
         raise WsiError(f"{out} is part of the model, which would be lost. Give --out another name.")
     with ExitStack() as stack:
         # Opened first, so that a bad path shows before the work and not after it.
@@ -114,7 +120,7 @@ def export(
     return Exported(words, senses, tuple(notices), about, tuple(filter(None, targets)), data)
 
 
-def export_cut(model: Model, cut: Cut, name: str) -> bytes:
+def export_cut(model: CuratedModel, cut: Cut, name: str) -> bytes:
     """The cut that a person is looking at."""
     selection = Selection([cut.word], False, cut.k, cut.method, cut.encoder)
     return export(model, name, None, Selection([cut.word]) if cut.kept else selection).data
@@ -160,17 +166,17 @@ def _write(kind: Format, targets: dict[Path | None, BinaryIO], body: Body) -> No
 
 
 def _render_all(
-    source: Model | Inventory,
+    source: CuratedModel | Inventory,
     name: str,
     about: About,
     selection: Selection,
     workers: int | None,
     progress: Progress,
 ) -> Iterator[_Rendered]:
-    if not isinstance(source, Model):
+    if not isinstance(source, CuratedModel):
         yield _render(name, _stored_words(source, about, selection))
         return
-    if selection.vocabulary and source.method().name == Refined.name:
+    if selection.vocabulary and source.method().stores_trees:
         source.grow_trees(workers=workers, progress=progress)
     kept = source.inventory.words()
     chosen = kept if selection.words is None or selection.vocabulary else selection.words
@@ -194,7 +200,7 @@ def _stored_words(inventory: Inventory, about: About, selection: Selection) -> l
     ]
 
 
-def _chosen_word(model: Model, word: str, name: str, about: About) -> Word | str:
+def _chosen_word(model: CuratedModel, word: str, name: str, about: About) -> Word | str:
     """The word, or why it is left out."""
     stored = model.inventory.state(word).entry
     senses = partial(model.senses, method=about.method, encoder=about.encoder)
@@ -212,7 +218,7 @@ def _chosen_word(model: Model, word: str, name: str, about: About) -> Word | str
             raise
         stored = stored or model.inventory.state(word.lower()).entry
         return Word(unmatched(stored, error), about) if stored else f"Left out: {error}"
-    entry = record(model, cut, evidence=FORMATS[name].needs == "evidence")
+    entry = record(model, cut, witnesses=MOST_WITNESSES * (FORMATS[name].needs == "evidence"))
     return Word(entry, about, cut, model.corpus)
 
 
@@ -245,13 +251,17 @@ def _has_vectors(word: Word) -> bool:
 
 
 def _render_vocabulary(
-    model: Model, name: str, about: About, done: set[str], workers: int | None, progress: Progress
+    model: CuratedModel,
+    name: str,
+    about: About,
+    done: set[str],
+    workers: int | None,
+    progress: Progress,
 ) -> Iterator[_Rendered]:
     vocabulary = model.vocabulary
     terms = np.array([t for t in vocabulary.by_frequency if vocabulary.terms[t] not in done], int)
     lines = np.diff(model.corpus.posting_offsets)[terms] * (FORMATS[name].needs == "lines")
-    costs = np.cumsum(lines / _TASK_LINES + 1 / _TASK_WORDS).astype(int)
-    tasks = np.split(terms, np.flatnonzero(np.diff(costs)) + 1)
+    tasks = split_by_cost(terms, lines / _TASK_LINES + 1 / _TASK_WORDS)
     with start_workers(workers) as pool:
         if pool.count > 1 and len(tasks) >= _WORTH_PROCESSES:
             work = partial(_render_elsewhere, model.path, name, about)
@@ -261,23 +271,18 @@ def _render_vocabulary(
         yield from tracked(parts, len(tasks), "Describing every word", progress)
 
 
-def _render_terms(model: Model, name: str, about: About, terms: np.ndarray) -> _Rendered:
+def _render_terms(model: CuratedModel, name: str, about: About, terms: np.ndarray) -> _Rendered:
     needs = FORMATS[name].needs
 
     def describe(term: int) -> Word:
         induction = model.induce(Headword(model.vocabulary.terms[term], (term,)))
         k = about.k and min(about.k, induction.tree.max_k)
         cut = cut_tree(induction, k, examples=EXAMPLES if needs in ("examples", "evidence") else 0)
-        return Word(record(model, cut, evidence=needs == "evidence"), about, cut, model.corpus)
+        entry = record(model, cut, witnesses=_WITNESSES_IN_BULK * (needs == "evidence"))
+        return Word(entry, about, cut, model.corpus)
 
     return _render(name, map(describe, terms.tolist()))
 
 
-_load_once = lru_cache(maxsize=1)(load)
-
-
 def _render_elsewhere(path: Path, name: str, about: About, terms: np.ndarray) -> _Rendered:
-    model = _load_once(path)
-    if model.id != about.model["id"]:
-        raise WsiError(f"{model.name} was rebuilt during the export. Export it again.")
-    return _render_terms(model, name, about, terms)
+    return _render_terms(CuratedModel.reopen(path, about.model["id"]), name, about, terms)

@@ -2,7 +2,7 @@
 
 from wsi_core.exports import backup, dictionaries, report, spreadsheets, vectors
 from wsi_core.exports.parts import Format
-from wsi_core.exports.tables import MIME_TYPES
+from wsi_core.storage.tables import MIME_TYPES
 
 FORMATS = {
     "xlsx": Format(

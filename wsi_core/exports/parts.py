@@ -9,10 +9,8 @@ import msgspec
 
 from wsi_core.inventory.entry import Entry
 from wsi_core.senses.cut import Cut
+from wsi_core.storage.versions import EXPORT
 from wsi_core.text.corpus import Corpus
-
-FORMAT = "wsi-inventory"
-FORMAT_VERSION = 1
 
 
 @dataclass(frozen=True)
@@ -24,8 +22,8 @@ class About:
     method: str | None  # None for the one that a word was kept with, or else the model's own
     encoder: str | None
     program: str
-    format: str = FORMAT
-    format_version: int = FORMAT_VERSION
+    format: str = EXPORT.name
+    format_version: int = EXPORT.version
 
     @property
     def title(self) -> str:

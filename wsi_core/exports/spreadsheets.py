@@ -7,17 +7,16 @@ import msgspec
 import numpy as np
 
 from wsi_core.exports.parts import Body, Word
-from wsi_core.exports.tables import MIME_TYPES, add_sheets, workbook, write_rows
 from wsi_core.inventory.kept import KeptCut
+from wsi_core.senses.concordance import LINE_COLUMNS, concordance_row, concordance_rows
+from wsi_core.storage.tables import TableFormat
+from wsi_core.storage.workbooks import add_sheets, workbook
 
 SENSE_COLUMNS = (
     *("word", "sense_id", "label", "definition", "pos", "parent", "count", "share"),
     *("words", "examples", "method", "model", "model_id"),
 )
-LINE_COLUMNS = (
-    *("word", "sense_id", "label", "left", "form", "right", "source"),
-    *("confidence", "labelled", "starred", "note"),
-)
+_MARKED_COLUMNS = (*LINE_COLUMNS, "confidence", "labelled", "starred", "note")
 _ENCODER = msgspec.json.Encoder()
 
 
@@ -43,22 +42,15 @@ def _corpus_lines(word: Word) -> Iterator[tuple[Any, ...]]:
     cut, corpus = word.cut, word.corpus
     if cut is None or corpus is None:
         return
-    mentions, names = cut.induction.mentions, [*((s.id, s.label) for s in cut), ("", "")]
-    documents = corpus.document_of(mentions.positions).tolist()
-    sources = {document: corpus.source(document) for document in set(documents)}
-    marks = (
-        (cut.labelled, cut.starred) if isinstance(cut, KeptCut) else np.zeros((2, len(mentions)))
-    )
-    for line, sense, document, confidence, labelled, starred in zip(
-        mentions.sentences(),
-        cut.line_senses.tolist(),
-        documents,
+    size = len(cut.line_senses)
+    marks = (cut.labelled, cut.starred) if isinstance(cut, KeptCut) else np.zeros((2, size))
+    for row, *remarks in zip(
+        concordance_rows(cut, corpus, cut.induction.mentions, cut.line_senses),
         cut.line_confidences.astype(float).round(3).tolist(),
         *(mark.astype(int).tolist() for mark in marks),
         strict=True,
     ):
-        text, note = (line.left, line.word, line.right), "" if sense >= 0 else "no sense"
-        yield cut.word, *names[sense], *text, sources[document], confidence, labelled, starred, note
+        yield *row.values(), *remarks, "" if row["sense_id"] else "no sense"
 
 
 def _lost_lines(word: Word) -> Iterator[tuple[Any, ...]]:
@@ -67,20 +59,20 @@ def _lost_lines(word: Word) -> Iterator[tuple[Any, ...]]:
     for key in word.cut.lost_lines if isinstance(word.cut, KeptCut) else entry.labels:
         line, sense = entry.lines[key], names.get(entry.labels[key], ("", ""))
         marks = 1, 1, int(key in stars), "not among the model's lines"
-        yield entry.word, *sense, *line.parts, line.source, *marks
+        yield *concordance_row(entry.word, *sense, line).values(), *marks
 
 
 def _rows(body: Body) -> Iterator[list[Any]]:
     return map(msgspec.json.decode, body.sections[0])
 
 
-def _kind(body: Body) -> str:
+def _format(body: Body) -> TableFormat:
     """The file's name decides, because Excel refuses a file that is not what its name says."""
-    return body.suffix if body.suffix in MIME_TYPES else "csv"
+    return TableFormat.of(f"table.{body.suffix}", "csv")
 
 
 def frame_csv(file: BinaryIO, body: Body) -> None:
-    write_rows(file, SENSE_COLUMNS, _rows(body), _kind(body))
+    _format(body).write_rows(file, SENSE_COLUMNS, _rows(body))
 
 
 def frame_xlsx(file: BinaryIO, body: Body) -> None:
@@ -93,4 +85,4 @@ def frame_xlsx(file: BinaryIO, body: Body) -> None:
 
 
 def frame_lines(file: BinaryIO, body: Body) -> None:
-    write_rows(file, LINE_COLUMNS, _rows(body), _kind(body))
+    _format(body).write_rows(file, _MARKED_COLUMNS, _rows(body))

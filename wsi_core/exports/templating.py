@@ -7,7 +7,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from wsi_core.figures.palette import ink_on, sense_colour
+from wsi_core.senses.palette import ink_on, sense_colour
 
 _AWKWARD = re.compile("[\x00-\x1f\ufffe\uffff]")
 _NOT_IN_A_NAME = re.compile(r"[^A-Za-z0-9#]")

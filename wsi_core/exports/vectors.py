@@ -3,17 +3,16 @@
 import re
 from typing import BinaryIO
 
-import orjson
-
 from wsi_core.exports.parts import Body, Word, join
 from wsi_core.inventory.entry import EntrySense
+from wsi_core.storage.files import to_json
 
 PROJECTOR_FILES = {"vectors.tsv": "", "metadata.tsv": "sense\tword\tlabel\tcount\tshare\n"}
 _SEPARATORS = re.compile(r"[\s,:]")
 
 
 def _numbers(sense: EntrySense, separator: bytes) -> bytes:
-    array = orjson.dumps(sense.coordinates.round(6), option=orjson.OPT_SERIALIZE_NUMPY)
+    array = to_json(sense.coordinates.astype(float).round(6))
     return array[1:-1].replace(b",", separator) + b"\n"
 
 

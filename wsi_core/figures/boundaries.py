@@ -5,16 +5,16 @@ from contextlib import suppress
 from typing import Any
 
 import numpy as np
-import orjson
 
+from wsi_core.dive.contexts import context_vectors
 from wsi_core.errors import WsiError
-from wsi_core.figures.palette import sense_colour
 from wsi_core.hybrid import COMPLIANCES, MEASURES
 from wsi_core.hybrid.regions import Regions, grid_points
 from wsi_core.hybrid.toys import Plane
-from wsi_core.model import Model
+from wsi_core.inventory.curated import CuratedModel
 from wsi_core.reading.tables import Table
-from wsi_core.senses.contexts import context_vectors
+from wsi_core.senses.palette import sense_colour
+from wsi_core.storage.files import to_json
 
 MOST_CLASSES = 8  # each has a marker of its own
 MOST_POINTS = 3000
@@ -63,7 +63,7 @@ def table_plane(table: Table, x: str, y: str, label: str, seed: int = 0) -> tupl
     return plane, " ".join(notes)
 
 
-def mentions_plane(model: Model, word: str, seed: int = 0) -> tuple[Plane, str]:
+def mentions_plane(model: CuratedModel, word: str, seed: int = 0) -> tuple[Plane, str]:
     """A word's lines along the two principal axes of their context vectors, and a key."""
     tree = model.induce(word).tree
     cut = model.senses(word)
@@ -82,7 +82,7 @@ def mentions_plane(model: Model, word: str, seed: int = 0) -> tuple[Plane, str]:
     return plane, "; ".join(f"{sense.id}: {sense.label}" for sense in cut)
 
 
-def divided_word(model: Model, suggestions: Sequence[str] = ()) -> str:
+def divided_word(model: CuratedModel, suggestions: Sequence[str] = ()) -> str:
     """A suggestion or a word with about enough lines: the one with the largest second sense."""
     counts = np.diff(model.corpus.posting_offsets)
     used = np.flatnonzero(counts)
@@ -139,7 +139,7 @@ def pack(regions: Regions, name: str) -> bytes:
         },
         **{key: getattr(regions, key) for key in ("radius", "corner", "width", "size")},
     }
-    header = orjson.dumps(scene)
+    header = to_json(scene)
     header += b" " * (-len(header) % 4)  # a Float32Array must start at a multiple of 4
     body = (array.astype("<f4").tobytes() for array in arrays.values())
     return b"".join([len(header).to_bytes(4, "little"), header, *body])

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from wsi_core.figures.palette import NEUTRAL, sense_colour
 from wsi_core.figures.style import plotly_text
 from wsi_core.hybrid import COMPLIANCES
-from wsi_core.supervised.comparison import Table
+from wsi_core.senses.palette import NEUTRAL, sense_colour
+from wsi_core.supervised.comparison import Scoreboard
 from wsi_core.supervised.lines import WordLines
 from wsi_core.supervised.validation import Trial
 
@@ -18,7 +18,7 @@ _SYMBOLS = ("circle", "square", "diamond", "triangle-up", "x")
 HEIGHT = 260
 
 
-def score_rows(table: Table) -> Iterator[Row]:
+def score_rows(table: Scoreboard) -> Iterator[Row]:
     for name, trial in table.trials.items():
         yield {
             "word": table.lines.word,
@@ -35,7 +35,7 @@ def score_rows(table: Table) -> Iterator[Row]:
         }
 
 
-def readable_scores(table: Table) -> list[dict[str, str]]:
+def readable_scores(table: Scoreboard) -> list[dict[str, str]]:
     return [
         {
             "Classifier": row["classifier"],
@@ -54,7 +54,7 @@ def _p(value: float) -> str:
     return f"{value:.3f}" if value >= 0.001 else f"{value:.0e}" if value > 1e-99 else "<1e-99"
 
 
-def table_title(table: Table) -> str:
+def table_title(table: Scoreboard) -> str:
     titles = {
         "topological": "Table 1: topological features",
         "semantic": "Table 2: semantic features",
@@ -62,12 +62,12 @@ def table_title(table: Table) -> str:
     return titles.get(table.features, "The default classifier")
 
 
-def baseline(table: Table) -> str:
+def baseline(table: Scoreboard) -> str:
     trial = next(iter(table.trials.values()))
     return f"{len(table.lines):,} lines; the majority sense has {trial.majority:.1%}"
 
 
-def curve_rows(table: Table) -> list[Row]:
+def curve_rows(table: Scoreboard) -> list[Row]:
     curves = {name: trial.curve.tolist() for name, trial in table.trials.items()}
     return [
         {"lambda": compliance, **{name: curve[step] for name, curve in curves.items()}}
@@ -75,7 +75,7 @@ def curve_rows(table: Table) -> list[Row]:
     ]
 
 
-def curve_figure(table: Table) -> dict[str, Any]:
+def curve_figure(table: Scoreboard) -> dict[str, Any]:
     def line(name: str, accuracies: list[float], **style: Any) -> dict[str, Any]:
         return {"name": name, "x": COMPLIANCES.tolist(), "y": accuracies, **style}
 
@@ -156,9 +156,9 @@ def mistake_rows(lines: WordLines, trial: Trial, reach: int = 400) -> list[Row]:
             "Row": int(lines.rows[index]) + 1,
             "True": lines.senses[lines.labels[index]],
             "Predicted": lines.senses[answers[index]],
-            "Before": line.left.strip(),
+            "Before": line.parts[0].strip(),
             "Word": line.word,
-            "After": line.right.strip(),
+            "After": line.parts[2].strip(),
         }
         for index, line in zip(wrong, lines.mentions[wrong].paragraphs(reach), strict=True)
     ]

@@ -9,11 +9,12 @@ from wsi_core.comparing.company import collocations, nearest_senses
 from wsi_core.comparing.polysemy import Polysemous
 from wsi_core.comparing.shares import Comparison, Sample
 from wsi_core.comparing.shifts import LEAST_MENTIONS, Shifts
-from wsi_core.figures.palette import NEUTRAL, sense_colour
 from wsi_core.figures.style import plotly_text
-from wsi_core.model import Model
+from wsi_core.inventory.curated import CuratedModel
 from wsi_core.progress import Progress, silent
+from wsi_core.senses.concordance import concordance_rows
 from wsi_core.senses.cut import Cut
+from wsi_core.senses.palette import NEUTRAL, sense_colour
 
 POLYSEMY_COLUMNS = ["word", "clarity", "mentions", "senses"]
 COMPANY_COLUMNS = ["sense", "kind", "word", "shown_as", "score", "lines"]
@@ -91,15 +92,8 @@ def _hover(row: dict[str, Any]) -> str:
 
 def sample_rows(cut: Cut, sample: Sample, chosen: np.ndarray) -> list[dict[str, Any]]:
     """Some of a group's mentions, each in its sentence."""
-    mentions, corpus = sample.mentions[chosen], sample.corpus
-    documents = corpus.document_of(mentions.positions).tolist()
-    return [
-        {"sense": cut[sense].id, "left": line.left, "form": line.word, "right": line.right}
-        | {"source": corpus.source(document)}
-        for sense, line, document in zip(
-            sample.senses[chosen].tolist(), mentions.sentences(), documents, strict=True
-        )
-    ]
+    mentions, senses = sample.mentions[chosen], sample.senses[chosen]
+    return list(concordance_rows(cut, sample.corpus, mentions, senses))
 
 
 def polysemy_rows(found: Sequence[Polysemous]) -> list[dict[str, Any]]:
@@ -128,7 +122,9 @@ def shift_summary(shifts: Shifts) -> str:
     )
 
 
-def company_rows(model: Model, cut: Cut, progress: Progress = silent) -> list[dict[str, Any]]:
+def company_rows(
+    model: CuratedModel, cut: Cut, progress: Progress = silent
+) -> list[dict[str, Any]]:
     """Each sense's collocations, scored by logDice, and its nearest senses, by cosine."""
     rows: list[tuple[Any, ...]] = []
     for index, neighbours in enumerate(nearest_senses(model, cut, progress=progress)):

@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
+from wsi_core.dive.ego import ego_network, feature_words, global_similarity
 from wsi_core.dive.space import Space
-from wsi_core.figures.palette import COLOURS, translucent
 from wsi_core.figures.style import plotly_text
 from wsi_core.figures.topics import topic_name
-from wsi_core.senses.ego import ego_network, feature_words, global_similarity
+from wsi_core.senses.palette import COLOURS, translucent
 
 TOPICS = 15  # as in the paper
 _FEATURE_WORDS = 24

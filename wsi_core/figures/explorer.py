@@ -5,16 +5,16 @@ from secrets import token_hex
 from typing import Any
 
 import numpy as np
-import orjson
+from msgspec import Raw
 
-from wsi_core.figures.concordance import written_forms
-from wsi_core.figures.leaves import sense_numbers
 from wsi_core.figures.network import ego_graph, frame_size
-from wsi_core.figures.palette import COLOURS, NEUTRAL, ink_on
 from wsi_core.figures.style import PLOTLY_CONFIG
 from wsi_core.figures.tree import Dendrogram, plain_k
+from wsi_core.senses.concordance import written_forms
 from wsi_core.senses.cut import Cut, node_labels, typical_of
-from wsi_core.senses.methods import Induction
+from wsi_core.senses.induction import Induction
+from wsi_core.senses.palette import COLOURS, NEUTRAL, ink_on
+from wsi_core.storage.files import to_json
 
 PALETTE = [(colour, ink_on(colour)) for colour in (NEUTRAL, *COLOURS)]
 _CARD_TOPICS = 3
@@ -22,7 +22,7 @@ _CARD_FORMS = 4
 
 
 @lru_cache(maxsize=32)
-def every_cut(induction: Induction) -> orjson.Fragment:
+def every_cut(induction: Induction) -> Raw:
     """The figures, a frame of the tree for each k, and a sketch of each node's card."""
     tree, dendrogram = induction.tree, Dendrogram.of(induction)
     one_sense = np.ones(tree.max_k, int)
@@ -52,12 +52,12 @@ def every_cut(induction: Induction) -> orjson.Fragment:
             for node, label in enumerate(node_labels(induction))
         ],
     }
-    return orjson.Fragment(orjson.dumps(scene, option=orjson.OPT_SERIALIZE_NUMPY))
+    return Raw(to_json(scene))
 
 
 def frame_of(cut: Cut) -> dict[str, Any]:
     """This cut's own frame. After corrections it is none of the tree's."""
-    numbers = sense_numbers(cut, cut.leaf_senses)
+    numbers = cut.numbers(cut.leaf_senses)
     traces = Dendrogram.of(cut.induction).traces(numbers, plain_k(cut))
     return {"numbers": numbers.tolist(), "traces": traces}
 
@@ -75,10 +75,7 @@ def sense_cards(cut: Cut) -> list[dict[str, Any]]:
             "lines": len(its),
             "forms": list(written_forms(mentions, its).items())[:_CARD_FORMS],
             "capitalised": int(capitals[its].sum()),
-            "examples": [
-                (text[:start], text[start:end], text[end:])
-                for text, (start, end) in zip(sense.examples, sense.example_spans, strict=True)
-            ],
+            "examples": [line.parts for line in sense.best_lines.values()],
         }
         cards.append(card | {"topics": card["topics"][:_CARD_TOPICS]})
     return cards

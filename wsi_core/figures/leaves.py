@@ -2,11 +2,7 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
-from wsi_core.senses.cut import Cut
-from wsi_core.senses.methods import Induction
-from wsi_core.senses.spectral import Spectral
+from wsi_core.senses.induction import Induction
 
 
 @dataclass(frozen=True)
@@ -34,16 +30,8 @@ def describe_leaves(induction: Induction) -> list[Leaf]:
         tree.topics.tolist(), tree.words, tree.counts.tolist(), strict=False
     ):
         topic_words = tuple(space.topic_words(topic))
-        own = (
-            ()
-            if induction.method.name == Spectral.name
-            else [space.vocabulary.cues[term] for term in typical if term]
-        )
+        is_own = induction.method.grows_from_mentions
+        own = [space.vocabulary.cues[term] for term in typical if term and is_own]
         words = tuple(own) or topic_words or (f"topic {topic}",)
         leaves.append(Leaf(words, topic, topic_words, count, count / total))
     return leaves
-
-
-def sense_numbers(cut: Cut, senses: np.ndarray) -> np.ndarray:
-    """Indexes into a cut as sense numbers, with 0 for no sense."""
-    return np.array([*(sense.number for sense in cut), 0])[senses]

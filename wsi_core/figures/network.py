@@ -6,10 +6,10 @@ import numpy as np
 
 from wsi_core.figures.layout import arrange
 from wsi_core.figures.leaves import Leaf, describe_leaves
-from wsi_core.figures.palette import NEUTRAL, sense_colour
 from wsi_core.figures.style import FONT
 from wsi_core.senses.cut import Cut
-from wsi_core.senses.methods import Induction
+from wsi_core.senses.induction import Induction
+from wsi_core.senses.palette import NEUTRAL, sense_colour
 
 if TYPE_CHECKING:
     from pyvis.network import Network

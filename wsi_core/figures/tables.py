@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from wsi_core.exports.tables import table_bytes
+from wsi_core.storage.tables import table_bytes
 
 
 def file_name(name: str, suffix: str = "") -> str:

@@ -22,13 +22,13 @@ class Marked:
 def mark_texts(
     tagger: Tagger, texts: Sequence[str], progress: Progress = silent
 ) -> list[list[Marked]]:
-    """For each text, the mentions of the tagger's words, or else of any with several senses."""
+    """For each text, the mentions of the tagger's words, or else of any kept or ambiguous."""
     marks: list[list[Marked]] = [[] for _ in texts]
     decisions, model = tagger.decide(texts or [""], progress=progress), tagger.model
     tags = decisions.tags(model.vocabulary.terms)
     cuts = {word: tagger.senses(model.headword(word)) for word in {tag.word for tag in tags}}
     for tag, text in zip(tags, decisions.texts, strict=True):
-        if (cut := cuts[tag.word]).k > 1 or tagger.headwords:
+        if (cut := cuts[tag.word]).k > 1 or cut.kept or tagger.headwords:
             sense = next((sense for sense in cut if sense.id == tag.sense_id), None)
             rivals = tuple(rival for rival in cut if rival is not sense)
             marks[text].append(Marked(tag, tag.start or 0, tag.end or 0, sense, rivals))

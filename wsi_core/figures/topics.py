@@ -5,11 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from wsi_core.dive.space import Space, unit
+from wsi_core.dive.ego import relevant_topics
+from wsi_core.dive.space import Space
 from wsi_core.figures.layout import arrange
-from wsi_core.figures.palette import COLOURS, NEUTRAL
 from wsi_core.figures.style import plotly_text
-from wsi_core.senses.ego import relevant_topics
+from wsi_core.numeric import unit
+from wsi_core.senses.palette import COLOURS, NEUTRAL
 from wsi_core.text.language import fold
 
 _TOP = 10

@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from wsi_core.figures.leaves import Leaf, describe_leaves, sense_numbers
-from wsi_core.figures.palette import NEUTRAL, ink_on, sense_colour
+from wsi_core.figures.leaves import Leaf, describe_leaves
 from wsi_core.figures.style import FONT, plotly_text
 from wsi_core.senses.cut import Cut, typical_of
-from wsi_core.senses.methods import Induction
+from wsi_core.senses.induction import Induction
+from wsi_core.senses.palette import NEUTRAL, ink_on, sense_colour
 from wsi_core.senses.tree import SenseTree
 
 _STEM = 0.09  # the root's own branch, where the cut into one sense lies
@@ -198,7 +198,7 @@ def plain_k(cut: Cut) -> int | None:
 def tree_figure(cut: Cut) -> dict[str, Any]:
     """A figure for `plotly.graph_objects.Figure`, or for `Plotly.newPlot` as it is."""
     dendrogram = Dendrogram.of(cut.induction)
-    numbers = sense_numbers(cut, cut.leaf_senses)
+    numbers = cut.numbers(cut.leaf_senses)
     traces = [*dendrogram.traces(numbers, plain_k(cut)), dendrogram.dots(numbers)]
     return {"data": traces, "layout": dendrogram.layout()}
 

@@ -6,13 +6,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from wsi_core.dive.space import Space, unit
-from wsi_core.inventory.entry import NOISE, Entry, EntrySense, Evidence, Lesson
+from wsi_core.dive.space import Space
+from wsi_core.inventory.entry import NOISE, Entry, EntrySense, LeafSample, TaughtLabels
 from wsi_core.inventory.lines import LineIndex, fingerprints
+from wsi_core.numeric import unit
 from wsi_core.senses.cut import typical_of
-from wsi_core.senses.methods import Induction
+from wsi_core.senses.induction import Induction
 
-_WITNESSES = 600  # a word
+MOST_WITNESSES = 1_000_000  # lines of a kept word, at four bytes each
 _LEAF_WITNESSES = 10  # at least
 _ALIKE = 0.3  # the cosine of typical words above which two leaves are about the same thing
 _WORDS = 2.0  # the votes that a cosine of 1 is worth
@@ -25,22 +26,23 @@ def tree_id(model_id: str, induction: Induction) -> str:
     return f"{model_id}-{hashlib.sha256(repr(shape).encode()).hexdigest()[:8]}"
 
 
-def leaf_evidence(induction: Induction) -> list[Evidence]:
-    """For each leaf, its typical words and some lines spread through it."""
-    order = np.argsort(induction.leaves, kind="stable")
-    sizes = np.bincount(induction.leaves, minlength=induction.tree.max_k)
-    wanted = np.minimum(
-        sizes, np.maximum(_LEAF_WITNESSES, sizes * _WITNESSES // max(1, len(order)))
-    )
-    leaf, ends = np.repeat(np.arange(len(sizes)), wanted), np.cumsum(wanted)
-    steps = np.arange(len(leaf)) - (ends - wanted)[leaf]
-    lines = order[(np.cumsum(sizes) - sizes)[leaf] + steps * sizes[leaf] // wanted[leaf]]
-    marks = _shortened(fingerprints(induction.mentions[lines])).tobytes()
-    spans = zip((4 * (ends - wanted)).tolist(), (4 * ends).tolist(), strict=True)
-    return [
-        Evidence(typical_of(induction, leaf), marks[start:end])
-        for leaf, (start, end) in enumerate(spans)
-    ]
+def leaf_samples(
+    induction: Induction, index: LineIndex, lines: np.ndarray, most: int = MOST_WITNESSES
+) -> dict[int, LeafSample]:
+    """For each leaf, its typical words and those of `lines` that it has, up to `most` in all."""
+    step, leaves, samples = -(-len(lines) // most) or 1, induction.leaves[lines], {}
+    for leaf in range(induction.tree.max_k):
+        own = lines[leaves == leaf]
+        own = own[:: min(step, len(own) // _LEAF_WITNESSES or 1)]
+        marks = index.fingerprints[own] if step == 1 else fingerprints(induction.mentions[own])
+        samples[leaf] = LeafSample(typical_of(induction, leaf), _shortened(marks).tobytes())
+    return samples
+
+
+def witnessed_lines(sense: EntrySense, index: LineIndex) -> np.ndarray:
+    """The lines that a sense had when it was kept, as far as the corpus still has them."""
+    witnesses = np.frombuffer(b"".join(part.witnesses for part in sense.evidence), "<u4")
+    return np.flatnonzero(np.isin(_shortened(index.fingerprints), witnesses))
 
 
 def _shortened(marks: np.ndarray) -> np.ndarray:
@@ -66,7 +68,7 @@ def carry_over(entry: Entry, induction: Induction, tree: str, index: LineIndex) 
     if (
         entry.tree == tree
         and fits
-        and (not entry.lesson or len(entry.lesson.leaf_numbers) == leaves)
+        and (not entry.taught or len(entry.taught.leaf_numbers) == leaves)
     ):
         return entry
     owners = _owners(senses, induction, index)
@@ -75,10 +77,11 @@ def carry_over(entry: Entry, induction: Induction, tree: str, index: LineIndex) 
         for place, sense in enumerate(senses)
     )
     kept = len(entry.senses)
-    entry = replace(entry, tree=tree, senses=senses[:kept], discarded=senses[kept:])
-    if entry.lesson:
-        labels = {key: entry.heir(number) for key, number in entry.lesson.labels.items()}
-        entry = replace(entry, lesson=Lesson(labels, leaf_numbers(entry, leaves)))
+    entry = replace(entry, senses=senses[:kept], discarded=senses[kept:])
+    entry = replace(entry, tree=tree, is_carried=True)
+    if entry.taught:
+        labels = {key: entry.heir(number) for key, number in entry.taught.labels.items()}
+        entry = replace(entry, taught=TaughtLabels(labels, leaf_numbers(entry, leaves)))
     return entry
 
 
@@ -89,8 +92,7 @@ def _owners(senses: Sequence[EntrySense], induction: Induction, index: LineIndex
     new = np.stack([direction(space, typical_of(induction, leaf)) for leaf in range(leaves)])
     votes, cosines = np.zeros((2, leaves, len(senses)))
     for place, sense in enumerate(senses):
-        witnesses = np.frombuffer(b"".join(part.witnesses for part in sense.evidence), "<u4")
-        seen = np.flatnonzero(np.isin(marks, witnesses))
+        seen = witnessed_lines(sense, index)
         seen = seen[np.unique(marks[seen], return_index=True)[1]]  # boilerplate has one vote
         votes[:, place] = np.bincount(induction.leaves[seen], minlength=leaves)
         for part in sense.evidence:

@@ -3,22 +3,20 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from wsi_core.errors import WsiError
-from wsi_core.inventory import edits
-from wsi_core.inventory.carrying import carry_over, leaf_numbers
-from wsi_core.inventory.entry import Entry, Lesson, Quotation
+from wsi_core.inventory import edits, recutting
+from wsi_core.inventory.carrying import leaf_numbers
+from wsi_core.inventory.curated import CuratedModel
+from wsi_core.inventory.entry import Entry, TaughtLabels
 from wsi_core.inventory.kept import KeptCut, induction_of, kept_cut, line_index
 from wsi_core.inventory.recording import record
 from wsi_core.inventory.store import Overtaken, State
+from wsi_core.reading.documents import Context
 from wsi_core.senses.cut import LABEL_WORDS, Cut
 from wsi_core.senses.typical import typical_words
-
-if TYPE_CHECKING:
-    from wsi_core.model import Model
 
 _SAMPLE = 2000  # lines searched for typical words, or for doubtful ones
 
@@ -46,9 +44,10 @@ class Editor:
     of a word keeps the cut. An edit applies on top of whatever another tab has saved meanwhile.
     """
 
-    def __init__(self, model: "Model", cut: Cut) -> None:
+    def __init__(self, model: CuratedModel, cut: Cut) -> None:
         self.model, self.cut, self.word = model, cut, cut.word
         self.inventory = model.inventory
+        self.revision = self.state.revision  # as this editor last saw it
         self._shown = line_index(model, cut.induction)
         self._ids: dict[str, str] = {}  # a word that was kept before cannot have its old ids again
 
@@ -58,20 +57,33 @@ class Editor:
         return self.inventory.state(self.word)
 
     def keep(self) -> Cut:
-        """Keep this cut. Of a cut kept before, the ids, texts and labelled lines carry over."""
+        """Keep this cut. Of a cut kept before, all corrections carry over."""
         return self._edit("keep this cut", lambda cut: cut.entry, recut=True)
+
+    def effects_of_keeping(self) -> list[str]:
+        """Where `keep` would not give just the senses on show, or would join named ones."""
+        if not (self.cut.provisional and (stored := self.state.entry)):
+            return []
+        old = kept_cut(self.model, self.cut.induction, stored).entry
+        return recutting.effects(old, self.cut)
 
     def unkeep(self) -> Cut:
         self.inventory.unkeep(self.word)
         return self._reload()
 
     def undo(self) -> Cut:
-        self.inventory.undo(self.word)
-        return self._reload()
+        """It is refused once if the last edit is one that this editor has not seen."""
+        return self._step(self.inventory.undo)
 
     def redo(self) -> Cut:
-        self.inventory.redo(self.word)
-        return self._reload()
+        return self._step(self.inventory.redo)
+
+    def _step(self, step: Callable[[str, int], None]) -> Cut:
+        try:
+            step(self.word, self.revision)
+        finally:
+            self._reload()
+        return self.cut
 
     def rename(self, sense: str, label: str) -> Cut:
         """An empty label brings back the suggested one."""
@@ -98,7 +110,10 @@ class Editor:
 
     def split(self, sense: str) -> Cut:
         return self._edit(
-            "split", lambda cut: edits.split(cut.entry, cut.induction, self._id(sense))
+            "split",
+            lambda cut: recutting.split(
+                cut, line_index(self.model, cut.induction), self._id(sense)
+            ),
         )
 
     def discard(self, sense: str) -> Cut:
@@ -156,6 +171,8 @@ class Editor:
                     raise WsiError("That line has no sense. Move it to one, then star it.")
                 stars.append(key := aliases.get(key, key))
                 entry = edits.label_lines(entry, {key: quotation}, cut[place].id)
+            if not on:  # or it would stay, as an example that a person has seen
+                entry = edits.without_examples(entry, list(quoted.values()))
             return replace(entry, stars=tuple(stars))
 
         return self._edit("star" if on else "remove a star", star)
@@ -165,8 +182,8 @@ class Editor:
         cut, mentions = self.cut, self.cut.induction.mentions
         lines = np.flatnonzero(~cut.labelled) if isinstance(cut, KeptCut) else range(len(mentions))
         lines = np.array(lines[:: 1 + len(lines) // _SAMPLE], int)
-        senses, confidences = cut.classify(mentions[lines])
-        ranked = np.argsort(np.where(senses < 0, np.inf, confidences), kind="stable")
+        found = cut.classify(mentions[lines])
+        ranked = np.argsort(np.where(found.senses < 0, np.inf, found.confidences), kind="stable")
         return lines[ranked[:count]].tolist()
 
     def teach(self) -> Retagging:
@@ -174,11 +191,11 @@ class Editor:
         befores: list[KeptCut] = []
 
         def teach(cut: KeptCut) -> Entry:
-            if not cut.entry.labels and not cut.entry.lesson:
+            if not cut.entry.labels and not cut.entry.taught:
                 raise WsiError(f"No line of {self.word} is labelled. Move or confirm a few first.")
             befores.append(cut)
-            lesson = Lesson(cut.entry.labels, leaf_numbers(cut.entry, cut.max_k))
-            return replace(cut.entry, lesson=lesson if lesson.labels else None)
+            taught = TaughtLabels(cut.entry.labels, leaf_numbers(cut.entry, cut.max_k))
+            return replace(cut.entry, taught=taught if taught.labels else None)
 
         after = self._edit("teach the tagger", teach)
         lines = np.flatnonzero(befores[-1].line_senses != after.line_senses)
@@ -200,7 +217,7 @@ class Editor:
                 self.inventory.save(action, [(self.word, state, entry)])
             except Overtaken:
                 continue
-            self.cut = kept_cut(self.model, cut.induction, entry)
+            self.cut, self.revision = kept_cut(self.model, cut.induction, entry), state.revision + 1
             return self.cut
 
     def _starting_point(self, state: State, recut: bool) -> KeptCut:
@@ -215,8 +232,8 @@ class Editor:
         if not stored:
             entry = edits.renumbered(new, state.next_number, self.inventory.history(self.word))
         elif recut:
-            old = carry_over(stored, shown.induction, new.tree, self._shown)
-            return kept_cut(model, shown.induction, edits.recut(old, new, shown.induction))
+            old = kept_cut(model, shown.induction, stored)
+            return kept_cut(model, shown.induction, recutting.recut(old, self._shown, new))
         elif shown.provisional or stored.tree != new.tree:
             raise WsiError(
                 f"{self.word} is kept with another cut. Edit that one, or keep this one first."
@@ -233,10 +250,11 @@ class Editor:
         return self._ids.get(shown, shown)
 
     def _reload(self) -> Cut:
+        self.revision = self.state.revision
         self.cut, self._ids = self.model.senses(self.word), {}
         return self.cut
 
-    def _quote(self, lines: Iterable[int]) -> dict[str, Quotation]:
+    def _quote(self, lines: Iterable[int]) -> dict[str, Context]:
         chosen, size = list(dict.fromkeys(map(int, lines))), len(self._shown.mentions)
         if not chosen or not 0 <= min(chosen) <= max(chosen) < size:
             raise WsiError(f"Choose one or more of the {size:,} lines of {self.word}.")
@@ -249,7 +267,7 @@ class Editor:
         return {key: labelled[line] for key, line in index.find(keys).items() if line in labelled}
 
     def _label(
-        self, cut: KeptCut, entry: Entry, quoted: dict[str, Quotation], sense: str | None
+        self, cut: KeptCut, entry: Entry, quoted: dict[str, Context], sense: str | None
     ) -> Entry:
         aliases = self._aliases(cut, quoted)
         return edits.label_lines(entry, {aliases.get(k, k): q for k, q in quoted.items()}, sense)

@@ -4,13 +4,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
-
 from wsi_core.errors import WsiError
-from wsi_core.inventory.carrying import leaf_evidence
-from wsi_core.inventory.entry import NOISE, PARTS_OF_SPEECH, Entry, EntrySense, Quotation
+from wsi_core.inventory.entry import NOISE, PARTS_OF_SPEECH, Entry, EntrySense
 from wsi_core.inventory.kept import suggested_label
-from wsi_core.senses.methods import Induction
+from wsi_core.reading.documents import Context
+from wsi_core.senses.induction import Induction
 
 LONGEST_TEXT = 10_000  # characters of a label or a definition
 MOST_SENSES = 500
@@ -73,7 +71,7 @@ def _without(entry: Entry, gone: EntrySense) -> Entry:
     )
 
 
-def _relabelled(sense: EntrySense, induction: Induction) -> EntrySense:
+def relabelled(sense: EntrySense, induction: Induction) -> EntrySense:
     """A label that nobody chose follows the sense's leaves."""
     if not sense.leaves:
         return sense
@@ -88,6 +86,20 @@ def retire(entry: Entry, heirs: Mapping[int, int]) -> Entry:
     return replace(entry, merged=merged, labels=labels)
 
 
+def joined(heir: EntrySense, parts: Sequence[EntrySense]) -> EntrySense:
+    """One sense in place of several, with all that a person wrote about them."""
+    names = "; ".join(dict.fromkeys(part.label for part in parts if part.is_renamed))
+    return replace(
+        heir,
+        label=names or heir.label,
+        definition="; ".join(dict.fromkeys(part.definition for part in parts if part.definition)),
+        pos=next((part.pos for part in parts if part.pos), ""),
+        leaves=tuple(sorted(leaf for part in parts for leaf in part.leaves)),
+        evidence=tuple(sample for part in parts for sample in part.evidence),
+        from_lines=all(part.from_lines for part in parts),
+    )
+
+
 def merge(entry: Entry, induction: Induction, sense_ids: Sequence[str]) -> Entry:
     parts = [entry.sense(sense_id) for sense_id in dict.fromkeys(sense_ids)]
     if len(parts) < 2:
@@ -98,52 +110,34 @@ def merge(entry: Entry, induction: Induction, sense_ids: Sequence[str]) -> Entry
             if heir.id not in (child.id, *(sense.id for _, sense in entry.outline(child.id))):
                 entry = change(entry, child.id, parent=heir.id)
         entry = _without(entry, entry.sense(part.id))
-    whole = replace(
-        entry.sense(heir.id),
-        label=next((part.label for part in parts if part.is_renamed), heir.label),
-        definition="; ".join(dict.fromkeys(part.definition for part in parts if part.definition)),
-        pos=next((part.pos for part in parts if part.pos), ""),
-        leaves=tuple(sorted(leaf for part in parts for leaf in part.leaves)),
-        evidence=tuple(evidence for part in parts for evidence in part.evidence),
-        from_lines=all(part.from_lines for part in parts),
-    )
-    senses = (_relabelled(whole, induction) if s.id == heir.id else s for s in entry.senses)
+    whole = replace(joined(entry.sense(heir.id), parts), is_merged=True)
+    senses = (relabelled(whole, induction) if s.id == heir.id else s for s in entry.senses)
     return retire(arranged(entry, senses), {part.number: heir.number for part in parts[1:]})
 
 
-def split(entry: Entry, induction: Induction, sense_id: str) -> Entry:
-    """Undo the highest merge within a sense. The heavier half keeps the id."""
-    sense, tree = entry.sense(sense_id), induction.tree
-    own = np.isin(np.arange(tree.max_k), sense.leaves)
-    forks = [halves for halves in tree.members[tree.merges] * own if halves.any(axis=1).all()]
-    if not forks:
-        raise WsiError(f"The tree cannot split {sense_id} further. Make a sense from its lines.")
-    halves = sorted(forks[-1], key=lambda half: -half @ tree.masses)
-    new = EntrySense(f"{entry.word}#{entry.next_number}", "", pos=sense.pos, parent=sense.parent)
-    evidence, parts = leaf_evidence(induction), []
-    for part, half in zip((sense, new), halves, strict=True):
-        leaves = tuple(np.flatnonzero(half).tolist())
-        part = replace(part, leaves=leaves, evidence=tuple(evidence[leaf] for leaf in leaves))
-        parts.append(_relabelled(part, induction))
-    senses = (part for s in entry.senses for part in (parts if s.id == sense_id else [s]))
-    return arranged(replace(entry, next_number=entry.next_number + 1), senses)
-
-
 def discard(entry: Entry, sense_id: str) -> Entry:
-    sense = entry.sense(sense_id)
+    sense, ids = entry.sense(sense_id), [sense.id for sense in entry.senses]
     if len(entry.senses) == 1:
         raise WsiError(f"{sense_id} is the only sense. Remove {entry.word} from the inventory.")
-    return replace(
-        _without(entry, sense), discarded=(*entry.discarded, replace(sense, parent=None))
-    )
+    before, under = ids[: ids.index(sense_id)], (child.id for child in entry.under(sense_id))
+    gone = replace(sense, stood_after=tuple(before), stood_over=tuple(under))
+    return replace(_without(entry, sense), discarded=(*entry.discarded, gone))
 
 
 def restore(entry: Entry, sense_id: str) -> Entry:
-    back = [sense for sense in entry.discarded if sense.id == sense_id]
-    if not back:
+    """Put a sense back where it stood, as far as the senses around it are still there."""
+    back = next((sense for sense in entry.discarded if sense.id == sense_id), None)
+    if back is None:
         raise WsiError(f"{sense_id} is not among the discarded senses of {entry.word}.")
-    rest = tuple(sense for sense in entry.discarded if sense.id != sense_id)
-    return arranged(replace(entry, discarded=rest), (*entry.senses, *back))
+    parent = back.parent if back.parent in {sense.id for sense in entry.senses} else None
+    senses = [
+        replace(s, parent=sense_id) if s.id in back.stood_over and s.parent == parent else s
+        for s in entry.senses
+    ]
+    place = max((at for at, s in enumerate(senses, 1) if s.id in back.stood_after), default=0)
+    senses.insert(place, replace(back, parent=parent, stood_after=(), stood_over=()))
+    rest = tuple(sense for sense in entry.discarded if sense is not back)
+    return arranged(replace(entry, discarded=rest), senses)
 
 
 def create(entry: Entry, label: str, words: tuple[str, ...], suggestion: str) -> Entry:
@@ -155,7 +149,7 @@ def create(entry: Entry, label: str, words: tuple[str, ...], suggestion: str) ->
     return arranged(replace(entry, next_number=entry.next_number + 1), (*entry.senses, sense))
 
 
-def label_lines(entry: Entry, lines: Mapping[str, Quotation], sense_id: str | None) -> Entry:
+def label_lines(entry: Entry, lines: Mapping[str, Context], sense_id: str | None) -> Entry:
     number = entry.sense(sense_id).number if sense_id else NOISE
     return replace(
         entry,
@@ -171,53 +165,11 @@ def unlabel_lines(entry: Entry, keys: Iterable[str]) -> Entry:
     return replace(entry, labels=labels, stars=tuple(k for k in entry.stars if k not in gone))
 
 
-def recut(old: Entry, new: Entry, induction: Induction) -> Entry:
-    """Keep another cut of the same tree, as if by merges and splits.
-
-    A sense lives on, with its id and texts, in the new sense that is most like it.
-    """
-    masses, heirs, next_number = induction.tree.masses, dict[int, int](), old.next_number
-    formers = [sense for sense in (*old.senses, *old.discarded) if sense.leaves]
-    overlaps = np.array(
-        [[masses[list({*a.leaves} & {*b.leaves})].sum() for a in formers] for b in new.senses]
-    )
-    senses, discarded = [], []
-    for place, fresh in enumerate(new.senses):
-        parts = [
-            formers[former]
-            for former in np.argsort(-overlaps[place], kind="stable")
-            if overlaps[place, former] and overlaps[:, former].argmax() == place
-        ]
-        if parts and parts[0] in old.discarded and {*fresh.leaves} <= {*parts[0].leaves}:
-            discarded.append(replace(parts[0], leaves=fresh.leaves, evidence=fresh.evidence))
-            continue
-        parts.sort(key=lambda part: part in old.discarded)
-        if not parts:
-            senses.append(replace(fresh, id=f"{old.word}#{next_number}"))
-            next_number += 1
-            continue
-        heirs |= {part.number: parts[0].number for part in parts[1:]}
-        senses.append(
-            replace(
-                fresh,
-                id=parts[0].id,
-                label=next((part.label for part in parts if part.is_renamed), fresh.label),
-                definition="; ".join(dict.fromkeys(p.definition for p in parts if p.definition)),
-                pos=parts[0].pos,
-                parent=parts[0].parent,
-            )
-        )
-    senses += [sense for sense in old.senses if not sense.leaves]
-    discarded += [sense for sense in old.discarded if not sense.leaves]
-    if not senses:
-        senses, discarded = discarded, []
-    order = {sense.id: place for place, sense in enumerate(old.senses)}
-    senses.sort(key=lambda sense: order.get(sense.id, len(order)))
-    ids = {sense.id for sense in senses}
-    entry = replace(old, discarded=tuple(discarded), next_number=next_number)
-    entry = replace(entry, method=new.method, encoder=new.encoder)
-    nested = (sense if sense.parent in ids else replace(sense, parent=None) for sense in senses)
-    return retire(arranged(entry, nested), heirs)
+def without_examples(entry: Entry, lines: Sequence[Context]) -> Entry:
+    for sense in entry.senses:
+        examples = tuple(example for example in sense.examples if example not in lines)
+        entry = change(entry, sense.id, examples=examples)
+    return entry
 
 
 def renumbered(new: Entry, next_number: int, history: Sequence[Entry]) -> Entry:

@@ -1,39 +1,24 @@
-"""One word's senses as plain data: what is stored, exported and imported. It needs no model."""
+"""One word's senses as a person left them. An entry needs no model."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Annotated, TypeAlias
 
 import numpy as np
-from msgspec import Meta
 
 from wsi_core.errors import WsiError
+from wsi_core.reading.documents import Context
 from wsi_core.senses.cut import Topic
 
 NOISE = 0  # the sense number of a line that belongs to no sense
 PARTS_OF_SPEECH = ("noun", "proper noun", "verb", "adjective", "adverb", "other")
 
-Natural: TypeAlias = Annotated[int, Meta(ge=0, lt=2**31)]
-
 
 @dataclass(frozen=True, slots=True)
-class Quotation:
-    text: str
-    start: Natural  # of the headword, in characters
-    end: Natural
-    source: str = ""
-
-    @property
-    def parts(self) -> tuple[str, str, str]:
-        return self.text[: self.start], self.text[self.start : self.end], self.text[self.end :]
-
-
-@dataclass(frozen=True, slots=True)
-class Evidence:
+class LeafSample:
     """What one leaf of a sense was like, by which to know it in another tree."""
 
     words: tuple[str, ...]
-    witnesses: bytes  # 32 bits of the fingerprint of each of some lines
+    witnesses: bytes  # 32 bits of the fingerprint of each of its lines
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,18 +29,21 @@ class EntrySense:
     definition: str = ""
     pos: str = ""
     parent: str | None = None
+    is_merged: bool = False  # from several, which another cut must not part again
+    stood_after: tuple[str, ...] = ()  # of a discarded sense: the ids that came before it,
+    stood_over: tuple[str, ...] = ()  # and those of its subsenses
     # What the model found, as of the last edit.
-    count: Natural = 0
+    count: int = 0
     share: float = 0.0
     words: tuple[str, ...] = ()
     similarities: tuple[float, ...] = ()  # of each of `words` to the sense
     topics: tuple[Topic, ...] = ()
-    examples: tuple[Quotation, ...] = ()
+    examples: tuple[Context, ...] = ()
     suggested_label: str = ""
     vector: bytes = b""  # little-endian float32
     # What ties it to the corpus.
-    leaves: tuple[Natural, ...] = ()  # of the tree that the entry names
-    evidence: tuple[Evidence, ...] = ()
+    leaves: tuple[int, ...] = ()  # of the tree that the entry names
+    evidence: tuple[LeafSample, ...] = ()
     from_lines: bool = False  # a person made it, so no tree is expected to have it
 
     @property
@@ -77,11 +65,11 @@ class EntrySense:
 
 
 @dataclass(frozen=True, slots=True)
-class Lesson:
+class TaughtLabels:
     """What the tagger was last taught."""
 
-    labels: dict[str, Natural]
-    leaf_numbers: tuple[Natural, ...]  # each leaf's sense at the time
+    labels: dict[str, int]
+    leaf_numbers: tuple[int, ...]  # each leaf's sense at the time
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,20 +77,21 @@ class Entry:
     word: str  # as typed: bank, "Apple" or run/VERB
     lemma: str  # as a dictionary prints it
     senses: tuple[EntrySense, ...]  # each before its subsenses
-    mentions: Natural = 0
+    mentions: int = 0
     provisional: bool = False
     groups: tuple[tuple[str, ...], ...] = ()  # the senses under each fork of the tree, root last
     notices: tuple[str, ...] = ()  # what did not carry over from before a rebuild
     method: str | None = None
     encoder: str | None = None
     tree: str = ""  # the model's id, then a digest of the tree that `leaves` refer to
+    is_carried: bool = False  # from another tree, whose lines the `evidence` remembers
     discarded: tuple[EntrySense, ...] = ()
-    merged: dict[Natural, Natural] = field(default_factory=dict)  # a retired number -> its heir
-    next_number: Natural = 1
-    labels: dict[str, Natural] = field(default_factory=dict)  # a line's key -> its sense's number
+    merged: dict[int, int] = field(default_factory=dict)  # a retired number -> its heir
+    next_number: int = 1
+    labels: dict[str, int] = field(default_factory=dict)  # a line's key -> its sense's number
     stars: tuple[str, ...] = ()
-    lesson: Lesson | None = None
-    lines: dict[str, Quotation] = field(default_factory=dict)  # for each key in use
+    taught: TaughtLabels | None = None
+    lines: dict[str, Context] = field(default_factory=dict)  # for each key in use
 
     def sense(self, sense_id: str) -> EntrySense:
         for sense in self.senses:
@@ -130,7 +119,7 @@ class Entry:
 
     @property
     def line_keys(self) -> dict[str, int]:
-        return (self.lesson.labels if self.lesson else {}) | self.labels
+        return (self.taught.labels if self.taught else {}) | self.labels
 
 
 def number_of(sense_id: str) -> int:

@@ -7,20 +7,21 @@ from zlib import crc32
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from wsi_core.inventory.entry import Quotation
+from wsi_core.numeric import slices
+from wsi_core.reading.documents import Context
 from wsi_core.text.corpus import Corpus
 from wsi_core.text.indexed import Mentions
 from wsi_core.text.language import SEPARATOR
 
 KEY_PATTERN = r"[0-9a-f]{24}-\d+"
 _REACH = 40  # bytes a side, which an indexed text always has. Stored keys depend on it.
-_BATCH = 4000  # mentions at a time, which stay in the processor's cache
+_MOST_ALIKE = 100
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
 def fingerprints(mentions: Mentions) -> np.ndarray:
     """A 64-bit hash of the text on either side of each mention, within its paragraph."""
-    batches = (mentions[start : start + _BATCH] for start in range(0, len(mentions) or 1, _BATCH))
+    batches = (mentions[part] for part in slices(len(mentions) or 1))
     return np.concatenate([_fingerprints(batch) for batch in batches])
 
 
@@ -55,19 +56,11 @@ class LineIndex:
         order = np.argsort(self.fingerprints)
         return order, self.fingerprints[order]
 
-    def sources(self, lines: Sequence[int]) -> list[str]:
-        documents = self.corpus.document_of(self.mentions.positions[list(lines)]).tolist()
-        names = {document: self.corpus.source(document) for document in set(documents)}
-        return [names[document] for document in documents]
-
-    def quote(self, lines: Sequence[int]) -> dict[str, Quotation]:
+    def quote(self, lines: Sequence[int]) -> dict[str, Context]:
         """These lines by key, in the order given."""
         keys = self._keys(self._alike(self.fingerprints[list(lines)]))
-        sentences = self.mentions[list(lines)].sentences()
-        return {
-            keys[line]: Quotation(sentence.text, *sentence.span, source)
-            for line, sentence, source in zip(lines, sentences, self.sources(lines), strict=True)
-        }
+        quoted = self.corpus.quote(self.mentions[list(lines)])
+        return {keys[line]: sentence for line, sentence in zip(lines, quoted, strict=True)}
 
     def find(self, keys: Iterable[str]) -> dict[str, int]:
         """The index of each line that the corpus still has."""
@@ -82,6 +75,17 @@ class LineIndex:
             self._places |= {key: exact.get(key, alone.get(key[:16], -1)) for key in unknown}
         return {key: line for key in keys if (line := self._places[key]) >= 0}
 
+    def find_sentence(self, sentence: Context, among: np.ndarray) -> int | None:
+        """Which of the lines `among` is this sentence. Few have the same text around the word."""
+        left, _, right = (side.strip("…").encode() for side in sentence.parts)
+        (starts, ends), data = self.mentions.byte_spans, self.mentions.text.data
+        for step, byte in enumerate(left[::-1][:_REACH], 1):
+            among = among[data[starts[among] - step] == byte]
+        for step, byte in enumerate(right[:_REACH]):
+            among = among[data[ends[among] + step] == byte]
+        alike = zip(among.tolist(), self.mentions[among[:_MOST_ALIKE]].sentences(), strict=False)
+        return next((line for line, found in alike if found.parts == sentence.parts), None)
+
     def _alike(self, wanted: np.ndarray) -> list[int]:
         order, ordered = self._sorted
         wanted = np.unique(wanted)
@@ -94,7 +98,8 @@ class LineIndex:
         repeats: dict[str, int] = {}
         keys = {}
         marks = self.fingerprints[lines].tolist()
-        for line, mark, source in zip(lines, marks, self.sources(lines), strict=True):
+        sources = self.corpus.sources(self.mentions[lines])
+        for line, mark, source in zip(lines, marks, sources, strict=True):
             stem = f"{mark:016x}{crc32(source.encode()):08x}"
             repeats[stem] = repeats.get(stem, 0) + 1
             keys[line] = f"{stem}-{repeats[stem]}"

@@ -2,19 +2,17 @@
 
 from dataclasses import replace
 from itertools import compress
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from wsi_core.dive.space import unit
 from wsi_core.errors import UnknownWord, WsiError
-from wsi_core.inventory.carrying import leaf_evidence, tree_id
-from wsi_core.inventory.entry import Entry, EntrySense, Quotation
-from wsi_core.inventory.kept import KeptCut, induction_of, kept_cut
+from wsi_core.inventory.carrying import MOST_WITNESSES, leaf_samples, tree_id
+from wsi_core.inventory.entry import Entry, EntrySense
+from wsi_core.inventory.kept import KeptCut, induction_of, kept_cut, line_index
+from wsi_core.methods.stored import StoredModel
+from wsi_core.numeric import unit
+from wsi_core.reading.documents import Context
 from wsi_core.senses.cut import Cut, Sense
-
-if TYPE_CHECKING:
-    from wsi_core.model import Model
 
 # The starts of Universal Dependencies, Penn and BNC tags.
 _TAGS = {
@@ -26,16 +24,14 @@ _TAGS = {
 }
 
 
-def record(model: "Model", cut: Cut, *, evidence: bool = True) -> Entry:
-    """A cut as an entry. Without `evidence` it is quicker to make, and only fit for export."""
-    entry = cut.entry if isinstance(cut, KeptCut) else _new_entry(model, cut, evidence)
-    lines = [line for sense in cut for line in sense.example_lines]
-    documents = model.corpus.document_of(cut.induction.mentions.positions[lines]).tolist()
-    sources = dict(zip(lines, map(model.corpus.source, documents), strict=True))
+def record(model: StoredModel, cut: Cut, *, witnesses: int = MOST_WITNESSES) -> Entry:
+    """A cut as an entry. With fewer `witnesses` it is smaller, and carries over less exactly."""
+    entry = cut.entry if isinstance(cut, KeptCut) else _new_entry(model, cut, witnesses)
     senses = []
     for kept, sense in zip(entry.senses, cut, strict=True):
-        shown = zip(sense.examples, sense.example_spans, sense.example_lines, strict=True)
-        examples = tuple(Quotation(text, *span, sources[line]) for text, span, line in shown)
+        sources = model.corpus.sources(cut.induction.mentions[list(sense.best_lines)])
+        shown = zip(sense.best_lines.values(), sources, strict=True)
+        examples = tuple(replace(line, source=source) for line, source in shown)
         if isinstance(cut, KeptCut):
             examples += _lost_examples(cut, kept, examples)
         senses.append(_with_findings(model, kept, sense, examples))
@@ -53,7 +49,7 @@ def _groups(cut: Cut) -> tuple[tuple[str, ...], ...]:
     return tuple(dict.fromkeys(group for group in groups if len(group) > 1))
 
 
-def refresh(model: "Model", entry: Entry) -> Entry:
+def refresh(model: StoredModel, entry: Entry) -> Entry:
     """A stored entry as the model sees it now; or as it was, if the model cannot show the word."""
     try:
         return record(model, cut_of(model, entry))
@@ -61,7 +57,7 @@ def refresh(model: "Model", entry: Entry) -> Entry:
         return unmatched(entry, error)
 
 
-def cut_of(model: "Model", entry: Entry) -> KeptCut:
+def cut_of(model: StoredModel, entry: Entry) -> KeptCut:
     headword = model.headword(entry.word)
     if str(headword) != entry.word:
         raise UnknownWord(f"The model now counts it under {headword}.")
@@ -73,9 +69,10 @@ def unmatched(entry: Entry, error: WsiError) -> Entry:
     return replace(entry, notices=(f"{entry.word} {reason}. It exports as last saved.",))
 
 
-def _new_entry(model: "Model", cut: Cut, evidence: bool) -> Entry:
+def _new_entry(model: StoredModel, cut: Cut, witnesses: int) -> Entry:
     headword = cut.induction.headword
-    leaves = leaf_evidence(cut.induction) if evidence else []
+    index, lines = line_index(model, cut.induction), np.arange(len(cut.line_senses))
+    leaves = leaf_samples(cut.induction, index, lines, witnesses) if witnesses else {}
     tag = (headword.pos or "").upper()
     pos = next((name for name, starts in _TAGS.items() if tag.startswith(starts)), "")
     senses = tuple(
@@ -102,8 +99,8 @@ def _new_entry(model: "Model", cut: Cut, evidence: bool) -> Entry:
 
 
 def _lost_examples(
-    cut: KeptCut, sense: EntrySense, shown: tuple[Quotation, ...]
-) -> tuple[Quotation, ...]:
+    cut: KeptCut, sense: EntrySense, shown: tuple[Context, ...]
+) -> tuple[Context, ...]:
     """Starred lines that the corpus no longer has; for a sense with no line, those that it had."""
     entry, lost = cut.entry, set(cut.lost_lines)
     keys = [key for key in entry.stars if key in lost and entry.labels[key] == sense.number]
@@ -112,7 +109,7 @@ def _lost_examples(
 
 
 def _with_findings(
-    model: "Model", kept: EntrySense, sense: Sense, examples: tuple[Quotation, ...]
+    model: StoredModel, kept: EntrySense, sense: Sense, examples: tuple[Context, ...]
 ) -> EntrySense:
     rows = [model.vocabulary.ids.get(word, 0) for word in sense.words]
     cosines = model.space.vectors[rows] @ unit(sense.vector)

@@ -11,14 +11,15 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from wsi_core.inventory.entry import Lesson, Quotation
+from wsi_core.inventory.entry import TaughtLabels
 from wsi_core.inventory.lines import LineIndex
+from wsi_core.methods.stored import StoredModel
 from wsi_core.reading.documents import Context
-from wsi_core.senses.methods import Induction
+from wsi_core.senses.assignment import assign
+from wsi_core.senses.induction import Induction
 from wsi_core.text.indexed import Mentions
 
 if TYPE_CHECKING:
-    from wsi_core.model import Model
     from wsi_core.supervised.classifier import LineClassifier
 
 _POOL = 1000  # unlabelled lines to learn from
@@ -32,14 +33,14 @@ _RELUCTANCE = 1.5  # the log-odds that a line needs to follow a single correctio
 
 
 @dataclass(frozen=True, eq=False)
-class Tagger:
-    """Its answers are sense numbers as they stood at the lesson."""
+class TaughtClassifier:
+    """Its answers are sense numbers as they stood when it was taught."""
 
-    model: "Model"
+    model: StoredModel
     induction: Induction
     index: LineIndex
-    lesson: Lesson
-    quotations: dict[str, Quotation]
+    taught: TaughtLabels
+    quotations: dict[str, Context]
 
     @cached_property
     def lines(self) -> tuple[np.ndarray, np.ndarray]:
@@ -64,11 +65,11 @@ class Tagger:
 
     @cached_property
     def _numbers(self) -> np.ndarray:
-        return np.unique([*self.lesson.leaf_numbers, *self.lesson.labels.values()])
+        return np.unique([*self.taught.leaf_numbers, *self.taught.labels.values()])
 
     @cached_property
     def _leaf_classes(self) -> np.ndarray:
-        return np.searchsorted(self._numbers, self.lesson.leaf_numbers)
+        return np.searchsorted(self._numbers, self.taught.leaf_numbers)
 
     @cached_property
     def _trained(self) -> tuple["LineClassifier", np.ndarray]:
@@ -95,30 +96,22 @@ class Tagger:
 
     def _material(self) -> tuple[Induction, np.ndarray]:
         """The labelled lines, then a pool of others; and the labels."""
-        induction, keys = self.induction, sorted(self.lesson.labels)
+        induction, keys = self.induction, sorted(self.taught.labels)
         keys = keys[:: 1 + len(keys) // _MOST_LABELS]
         found = self.index.find(keys)
         lost, given = [key for key in keys if key not in found], np.array([*found.values()], int)
         rows = np.r_[given, np.setdiff1d(induction.mentions.spread(_POOL), given)]
-        numbers = np.array([self.lesson.labels[key] for key in (*lost, *found)], int)
+        numbers = np.array([self.taught.labels[key] for key in (*lost, *found)], int)
         labels = np.searchsorted(self._numbers, numbers)
         if not lost:
-            return placed_in(induction, induction.mentions[rows]), labels
+            return induction.placing(induction.mentions[rows]), labels
 
-        from wsi_core.text.encoding import locate
+        from wsi_core.text.locating import locate
 
-        quoted = (self.quotations[key] for key in lost)
-        contexts = [Context(line.parts[1], line.text, (line.start, line.end)) for line in quoted]
-        located, read = locate(
-            self.model.vocabulary, contexts + induction.mentions[rows].contexts()
-        )
+        contexts = [self.quotations[key] for key in lost] + induction.mentions[rows].paragraphs(400)
+        located, read = locate(self.model.vocabulary, contexts)
         mentions = Mentions(located.text, located.positions, induction.mentions.width)
-        return placed_in(induction, mentions), labels[read[: len(labels)]]
-
-
-def placed_in(induction: Induction, mentions: Mentions) -> Induction:
-    """Other mentions, sorted into the same tree."""
-    return Induction.sort(induction.headword, induction.method, induction.tree, mentions)
+        return induction.placing(mentions), labels[read[: len(labels)]]
 
 
 def _sure_lines(guesses: np.ndarray, sureness: np.ndarray, counts: np.ndarray) -> np.ndarray:
@@ -136,5 +129,5 @@ def _choose(
 ) -> tuple[np.ndarray, np.ndarray]:
     probabilities = np.full(costs.shape, 1e-9)
     probabilities[:, classifier.classes] += classifier.probabilities(mentions)
-    chosen = (np.log(probabilities) - costs).argmax(axis=1)
-    return chosen, np.minimum(probabilities[np.arange(len(chosen)), chosen], 1)
+    taught = assign(probabilities, (np.log(probabilities) - costs).argmax(axis=1))
+    return taught.senses, taught.confidences

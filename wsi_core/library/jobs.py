@@ -8,22 +8,19 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from threading import RLock, Thread, Timer
+from threading import RLock, Thread
 from typing import Any
 
 import psutil
 
 from wsi_core.errors import WsiError
-from wsi_core.folders import check_destination
-from wsi_core.home import data_folder, models_folder
 from wsi_core.library.models import valid_name
 from wsi_core.library.status import Status
-from wsi_core.storage import read_json, write_json
-from wsi_core.workshop import open_workshop
+from wsi_core.storage.files import read_json, write_json
+from wsi_core.storage.folders import check_destination, identity_in
+from wsi_core.storage.home import data_folder, models_folder
+from wsi_core.storage.staging import open_staging
 
-FORMAT_VERSION = 1
-_IDLE_SECONDS = 15 * 60
-_standby: list[subprocess.Popen[bytes]] = []  # at most one
 _starting = RLock()
 
 
@@ -49,6 +46,15 @@ class Job:
         """The arguments of `build`."""
         return read_json(self.folder / "request.json")["arguments"]
 
+    def check_place(self) -> None:
+        """Refuse to replace any model but the one that was there when the build was ordered."""
+        request = read_json(self.folder / "request.json")
+        if identity_in(self.out) not in (None, request.get("replaces")):
+            raise WsiError(
+                f"Another model is now called “{self.name}”, and was left alone. "
+                "Rename it, or discard this build."
+            )
+
     def status(self) -> Status:
         is_alive = self._process() is not None  # first, since it writes its result and then ends
         try:
@@ -66,12 +72,13 @@ class Job:
         with _starting:
             if self.status().state == "running":
                 return
-            prepare()
-            builder = _standby.pop()
+            self.report(Status())
+            python = [sys.executable, "-P", "-W", "ignore::UserWarning"]  # loky's, after a cancel
+            command = [*python, "-m", "wsi_core.cli.job", str(os.getpid()), str(self.folder)]
+            builder = subprocess.Popen(command, stdout=subprocess.DEVNULL)
             process = {"id": builder.pid, "born": psutil.Process(builder.pid).create_time()}
             write_json(self.folder / "process.json", process)
-            self.report(Status())
-            _send(builder, os.fsencode(self.folder))
+            Thread(target=builder.wait, daemon=True).start()
 
     def cancel(self) -> None:
         """Stop the build where it is. A model that it would replace stays whole."""
@@ -84,7 +91,7 @@ class Job:
         """Forget the job, and remove whatever an unfinished build has left."""
         if self.status().state != "done":
             self.cancel()
-            with suppress(WsiError), open_workshop(self.out):  # unless another build has it
+            with suppress(WsiError), open_staging(self.out):  # unless another build has it
                 pass
         shutil.rmtree(self.folder, ignore_errors=True)
 
@@ -126,7 +133,7 @@ def start_build(
             if uploads:
                 inputs = [*inputs, shutil.copytree(uploads, job.uploads)]
             arguments = {"inputs": list(map(str, inputs)), "out": str(job.out), **options}
-            request = {"format_version": FORMAT_VERSION, "arguments": arguments}
+            request = {"arguments": arguments, "replaces": identity_in(job.out)}
             write_json(job.folder / "request.json", request)
             job.resume()
         except OSError as error:
@@ -135,30 +142,3 @@ def start_build(
                 f"The build cannot start. Check the free space and the permissions of {job.folder}."
             ) from error
     return job
-
-
-def prepare() -> None:
-    """Have a process load and compile what a build needs, while a person is choosing files."""
-    with _starting:
-        if _standby and _standby[0].poll() is None:
-            return
-        python = [sys.executable, "-P", "-W", "ignore::UserWarning"]  # loky's, after a cancel
-        command = [*python, "-m", "wsi_core.library.builder", str(os.getpid())]
-        builder = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL)
-        _standby[:] = [builder]
-        Thread(target=builder.wait, daemon=True).start()
-        timer = Timer(_IDLE_SECONDS, _release, [builder])
-        timer.daemon = True
-        timer.start()
-
-
-def _release(builder: subprocess.Popen[bytes]) -> None:
-    with _starting, suppress(ValueError):  # it has been given a job
-        _standby.remove(builder)
-        _send(builder, b"")
-
-
-def _send(builder: subprocess.Popen[bytes], order: bytes) -> None:
-    assert builder.stdin
-    with builder.stdin as pipe:
-        pipe.write(order)

@@ -9,18 +9,13 @@ from itertools import count
 from pathlib import Path
 
 from wsi_core.errors import WsiError
-from wsi_core.folders import (
-    BUNDLED_NAME,
-    MANIFEST,
-    check_destination,
-    data_folder_of,
-    read_manifest,
-)
-from wsi_core.home import models_folder
-from wsi_core.inventory.store import rename_inventory
-from wsi_core.text.corpus import Corpus
+from wsi_core.inventory.database import follow_rename
+from wsi_core.methods.contents import Provenance
+from wsi_core.storage.folders import BUNDLED_NAME, check_destination, read_manifest
+from wsi_core.storage.home import models_folder
+from wsi_core.storage.staging import lock_place, open_staging
+from wsi_core.storage.versions import MANIFEST
 from wsi_core.text.language import Language
-from wsi_core.workshop import open_workshop
 
 LONGEST_NAME = 50
 SMALL_CORPUS = 5_000_000  # words
@@ -47,17 +42,13 @@ class Listing:
     def of(cls, folder: Path) -> "Listing":
         try:
             manifest = read_manifest(folder)
-            if counts := manifest.get("packed_from"):
-                words, documents = counts["tokens"], counts["documents"]
-            else:
-                corpus = Corpus.load(data_folder_of(folder, manifest) / "corpus")
-                words, documents = corpus.tokens, corpus.documents
+            texts = Provenance.read(folder, manifest)
             return cls(
                 folder.name,
                 folder,
                 language=Language(manifest["settings"]["language"]),
-                words=words,
-                documents=documents,
+                words=texts.tokens,
+                documents=texts.documents,
                 size=sum(path.stat().st_size for path in folder.rglob("*.*")),
                 base=manifest["settings"]["base"],
                 built=datetime.fromtimestamp((folder / MANIFEST).stat().st_mtime),
@@ -113,11 +104,11 @@ def rename_model(model: Listing, typed: str, taken: Collection[str] = ()) -> Pat
     others = {*taken, *(path.name for path in models_folder().iterdir())} - {model.name}
     if new.name.casefold() in map(str.casefold, others):
         raise WsiError(f"There is already a model called “{new.name}”. Choose another name.")
-    with open_workshop(model.folder):  # so not while it is being built again
+    with lock_place(model.folder), lock_place(new):  # not while either is being built
         old = model.folder.resolve()
         model.folder.rename(new)
         try:
-            rename_inventory(old, new)
+            follow_rename(old, new)
         except Exception:
             new.rename(model.folder)
             raise
@@ -128,8 +119,8 @@ def delete_model(model: Listing) -> None:
     """Delete one of the user's models. Its inventory and the original files stay."""
     _check_own(model)
     check_destination(model.folder)
-    with open_workshop(model.folder) as workshop:
-        model.folder.rename(workshop.folder / "deleted")  # at once, and never by halves
+    with open_staging(model.folder) as staging:
+        model.folder.rename(staging.folder / "deleted")  # at once, and never by halves
 
 
 def _check_own(model: Listing) -> None:

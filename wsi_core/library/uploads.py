@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 import msgspec
 
 from wsi_core.errors import WsiError
-from wsi_core.home import cache_folder
+from wsi_core.storage.home import cache_folder
 
 _FORGOTTEN_SECONDS = 24 * 3600
 _BUNDLE = re.compile(r"\.\d+-files$")

@@ -22,7 +22,7 @@ _DOCUMENT_TAGS = {"doc", "text", "file", "article", "document", "corpus"}
 _LEMMA_WITH_TAG = re.compile(r"(?<=.)-[a-z]$")
 
 
-class Tokens:
+class SuppliedTokens:
     """Builds a text and its annotation, a token at a time."""
 
     def __init__(self) -> None:
@@ -66,7 +66,7 @@ class Tokens:
 
 def read_conllu(stream: Stream, meta: Mapping[str, str]) -> Iterator[Document]:
     """A document starts at "# newdoc", or where the comments that describe it change."""
-    tokens, continues = Tokens(), False
+    tokens, continues = SuppliedTokens(), False
     fields: dict[str, str] = {}
     has_documents = has_paragraphs = False
     for comments, rows in _sentences(stream):
@@ -120,7 +120,7 @@ def _sentences(stream: Stream) -> Iterator[tuple[dict[str, str], list[list[str]]
             comments, rows = {}, []
 
 
-def _add_sentence(tokens: Tokens, rows: list[list[str]]) -> None:
+def _add_sentence(tokens: SuppliedTokens, rows: list[list[str]]) -> None:
     shares: list[tuple[str, str]] = []  # of a contraction, for the words still to come
     for place, row in enumerate(rows):
         number, form, lemma, upos, xpos = row[:5]
@@ -156,7 +156,7 @@ def read_vertical(stream: Stream, meta: Mapping[str, str]) -> Iterator[Document]
     word_at, lemma_at, tag_at, lemma_has_tag = _vertical_columns(opening)
     width = max(word_at, lemma_at, tag_at) + 1
     sentence_gap = " " if re.search(r"<(p|paragraph)\b", opening) else "\n"
-    tokens, continues = Tokens(), False
+    tokens, continues = SuppliedTokens(), False
     structures: dict[str, dict[str, str]] = {}  # the attributes of each open document tag
     closed: set[str] = set()
     fields = dict(meta)

@@ -6,11 +6,11 @@ import tarfile
 import zipfile
 from typing import IO
 
-from wsi_core.home import cache_folder
 from wsi_core.reading import limits
-from wsi_core.reading.scratch import replacing
-from wsi_core.reading.sources import Source
+from wsi_core.reading.source import Source
 from wsi_core.reading.streams import Stream, damaged, opened
+from wsi_core.storage.files import new_file
+from wsi_core.storage.home import cache_folder
 
 
 def list_archive(source: Source) -> tuple[str, list[zipfile.ZipInfo]]:
@@ -25,7 +25,7 @@ def list_archive(source: Source) -> tuple[str, list[zipfile.ZipInfo]]:
         if not (is_zip and stream.seekable()):
             key = hashlib.sha256(ascii((source.path, source.member)).encode()).hexdigest()[:24]
             copy = cache_folder() / "archives" / f"{key}.zip"
-            with replacing(copy) as file:
+            with new_file(copy) as file:
                 (shutil.copyfileobj if is_zip else _repack)(stream, file)
             path = str(copy)
         with zipfile.ZipFile(path) as archive:

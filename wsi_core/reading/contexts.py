@@ -1,17 +1,16 @@
 """Context tables: one use of a word a row, perhaps with its place and its sense."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from unicodedata import normalize
 
 from wsi_core.errors import UnreadableFile, WsiError
 from wsi_core.reading.columns import CONTEXT, LABEL, POSITIONS, WORD, find_column
 from wsi_core.reading.documents import Context
 from wsi_core.reading.kinds import kind_of
-from wsi_core.reading.sources import Source
+from wsi_core.reading.labels import clean_labels, unified
+from wsi_core.reading.source import Source
 from wsi_core.reading.streams import opened
 from wsi_core.reading.tables import Row, Table, open_table, read_table
 
@@ -70,27 +69,14 @@ def read_contexts(path: str | Path | Source, *, word: str | None = None) -> Cont
     positions = cells(POSITIONS)
     if not any(positions):
         positions = [f"{a}-{b}" for a, b in zip(cells(["start"]), cells(["end"]), strict=True)]
-    words, labels = _unified(cells(WORD)), _unified(cells(LABEL))
+    words, labels = unified(cells(WORD)), clean_labels(cells(LABEL))
     fields = zip(words, cells(CONTEXT), positions, cells(["tokenindex"]), labels, strict=True)
-    contexts = [_context(target or word or "", *rest) for target, *rest in fields]
+    contexts = [_context(row[0] or word or "", *row[1:]) for row in fields]
     return ContextTable(table.columns, table.rows, contexts)
 
 
 def _source(path: str | Path | Source) -> Source:
     return path if isinstance(path, Source) else Source.of_file(path)
-
-
-def _unified(cells: list[str]) -> list[str]:
-    """Give "river", "River " and "river." the spelling that most of them have. So too 1 and 1.0."""
-    counts = Counter(map(str.strip, cells))
-    commonest: dict[str, str] = {}
-    spelling = {
-        cell: commonest.setdefault(
-            re.sub(r"(?<=\w)\.0?$", "", normalize("NFKC", cell).casefold()), cell
-        )
-        for cell, _ in counts.most_common()
-    }
-    return [spelling[cell.strip()] for cell in cells]
 
 
 def _has_offsets(columns: Sequence[str]) -> bool:
@@ -117,7 +103,7 @@ def _senseval_table(source: Source) -> Table:
         return Table(columns, list(senseval_rows(stream)))
 
 
-def _context(word: str, text: str, positions: str, token_index: str, label: str) -> Context:
+def _context(word: str, text: str, positions: str, token_index: str, label: str | None) -> Context:
     word = _PART_OF_SPEECH.sub("", word)
     if text.isspace():
         text = ""
@@ -129,7 +115,7 @@ def _context(word: str, text: str, positions: str, token_index: str, label: str)
         span = tokens[int(token_index)] if int(token_index) < len(tokens) else None
     if span and not word:
         word = text[slice(*span)].lower()
-    return Context(word, text, span, label or None)
+    return Context(word, text, span, label)
 
 
 def _settle(text: str, word: str, start: int, end: int) -> tuple[int, int] | None:

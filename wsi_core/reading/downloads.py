@@ -1,7 +1,6 @@
 """Fetch a URL into the cache, again whenever the server's copy may have changed."""
 
 import hashlib
-import http.client
 import json
 import mimetypes
 import re
@@ -11,42 +10,45 @@ from email.message import Message
 from email.utils import parsedate_to_datetime
 from pathlib import Path
 from typing import IO
-from urllib.error import HTTPError
-from urllib.parse import quote, unquote, urlsplit
-from urllib.request import Request, urlopen
+from urllib.parse import unquote, urlsplit
+
+import requests
 
 from wsi_core.errors import WsiError
-from wsi_core.home import cache_folder
 from wsi_core.progress import Progress, silent
 from wsi_core.reading.limits import MEGABYTE
-from wsi_core.reading.scratch import replacing
+from wsi_core.storage.files import new_file
+from wsi_core.storage.home import cache_folder
 
 _TIMEOUT = 60  # seconds of silence
-_AGENT = "wsi-explorer (Sense Explorer, a corpus tool)"  # Wikimedia refuses Python's default
+# Wikimedia refuses Python's own name.
+_HEADERS = {"User-Agent": "wsi-explorer (Sense Explorer, a corpus tool)"}
 
 
 def download(url: str, *, progress: Progress = silent) -> Path:
     """The path of a whole and current copy of `url`."""
     try:
-        request = Request(quote(url, safe="%/:?=&#+,;@[]!$'()*~"), headers={"User-Agent": _AGENT})
-        with urlopen(request, timeout=_TIMEOUT) as response:
-            path = _place(url, response.headers)
+        with requests.get(url, headers=_HEADERS, stream=True, timeout=_TIMEOUT) as response:
+            if not response.ok:
+                answer = f"{response.status_code} {response.reason}"
+                raise WsiError(f"{url} answers {answer}. Check the address.")
+            headers = Message()
+            for name, value in response.headers.items():
+                headers[name] = value
+            path = _place(url, headers)
             note = path.with_name(".version")
-            version = _version(response.headers)
+            version = _version(headers)
             if not (version and path.exists() and note.exists() and note.read_text() == version):
                 note.unlink(missing_ok=True)
-                with replacing(path) as file:
+                with new_file(path) as file:
                     _copy(response, file, path, progress)
                 note.write_text(version)
             return path
-    except HTTPError as error:
-        error.close()
-        raise WsiError(f"{url} answers {error.code} {error.reason}. Check the address.") from error
-    except http.client.IncompleteRead as error:
+    except requests.exceptions.ChunkedEncodingError as error:
         raise WsiError(f"The download of {url} was cut short. Try again.") from error
-    except (OSError, ValueError, http.client.HTTPException) as error:
+    except (OSError, ValueError) as error:
         raise WsiError(
-            f"{url} cannot be downloaded ({getattr(error, 'reason', error)}). Check the address, "
+            f"{url} cannot be downloaded ({type(error).__name__}). Check the address, "
             "the connection and the free disk space."
         ) from error
 
@@ -76,19 +78,15 @@ def _version(headers: Message) -> str:
     return json.dumps([headers[name] for name in ("ETag", "Last-Modified", "Content-Length")])
 
 
-def _copy(
-    response: http.client.HTTPResponse, file: IO[bytes], path: Path, progress: Progress
-) -> None:
-    stage, size = f"Downloading {path.name}", response.length or 0
+def _copy(response: requests.Response, file: IO[bytes], path: Path, progress: Progress) -> None:
+    stage, size = f"Downloading {path.name}", int(response.headers.get("Content-Length", 0))
     if size > (free := shutil.disk_usage(path.parent).free):
         raise WsiError(
             f"{path.name} needs {size // MEGABYTE:,} MB and the disk has {free // MEGABYTE:,} MB "
             "free. Make room, or set WSI_HOME to a folder on another disk."
         )
     progress(stage, 0.0)
-    while block := response.read(MEGABYTE // 4):
+    for block in response.iter_content(MEGABYTE // 4):
         file.write(block)
-        progress(stage, file.tell() / size if size else 0.0)
-    if file.tell() < size:
-        raise http.client.IncompleteRead(b"")
+        progress(stage, min(file.tell() / size, 1) if size else 0.0)
     progress(stage, 1.0)

@@ -11,7 +11,7 @@ from wsi_core.reading.documents import Document
 from wsi_core.reading.kinds import kind_of
 from wsi_core.reading.plain import pieces
 from wsi_core.reading.records import as_documents
-from wsi_core.reading.sources import Source
+from wsi_core.reading.source import Source
 from wsi_core.reading.streams import Stream, opened
 from wsi_core.reading.tables import read_records
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from itertools import chain, islice
 from typing import IO, Any, TypeAlias
 
-import orjson
+import msgspec
 
 from wsi_core.errors import UnreadableFile
 from wsi_core.reading import limits
@@ -105,8 +105,8 @@ def _json_values(stream: Stream) -> Iterator[Any]:
     file: IO[Any] = stream if is_utf8 else stream.text()
     for number, line in enumerate(bounded_lines(file), start=1):
         try:
-            yield orjson.loads(line)
-        except orjson.JSONDecodeError:
+            yield msgspec.json.decode(line)
+        except ValueError:
             text = line.decode() if is_utf8 else line
             if not (text.isspace() or text.startswith(("#", "//", "```"))):
                 yield from _lenient_values(text.lstrip("\ufeff"), number)
@@ -114,8 +114,8 @@ def _json_values(stream: Stream) -> Iterator[Any]:
 
 def _whole_json(text: str) -> Iterator[Any]:
     try:
-        values = [orjson.loads(text)]
-    except orjson.JSONDecodeError:
+        values = [msgspec.json.decode(text)]
+    except ValueError:
         values = list(_lenient_values(text, 1))
     if len(values) == 1 and isinstance(values[0], dict) and "text" not in values[0]:
         members = list(values[0].values())  # as in {"count": 2, "articles": [{...}, {...}]}
@@ -127,7 +127,7 @@ def _whole_json(text: str) -> Iterator[Any]:
 
 
 def _lenient_values(text: str, first_line: int) -> Iterator[Any]:
-    """What Python writes and orjson refuses: NaN, half an emoji, one value after another."""
+    """What Python writes and strict JSON refuses: NaN, half an emoji, one value after another."""
     decoder = json.JSONDecoder(strict=False)
     place = 0
     while start := re.compile(r"[^\s,]").search(text, place):

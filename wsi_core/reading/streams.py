@@ -18,7 +18,7 @@ import chardet
 
 from wsi_core.errors import UnreadableFile, WsiError
 from wsi_core.reading import limits
-from wsi_core.reading.sources import Source
+from wsi_core.reading.source import Source
 
 HEAD = 4 * limits.MEGABYTE
 

@@ -13,7 +13,7 @@ from wsi_core.reading.columns import find_column, is_known_name, plain_name
 from wsi_core.reading.delimited import read_delimited
 from wsi_core.reading.kinds import kind_of
 from wsi_core.reading.records import Record, read_json, read_parquet
-from wsi_core.reading.sources import Source
+from wsi_core.reading.source import Source
 from wsi_core.reading.streams import Stream, opened
 
 Row = list[str]

@@ -9,7 +9,7 @@ from lxml import etree
 
 from wsi_core.errors import UnreadableFile
 from wsi_core.reading import limits
-from wsi_core.reading.annotated import Tokens
+from wsi_core.reading.annotated import SuppliedTokens
 from wsi_core.reading.documents import Annotation, Document
 from wsi_core.reading.markup import PARSING, as_lines, xml_errors
 from wsi_core.reading.metadata import described
@@ -213,7 +213,7 @@ def _collapsed(text: str) -> str:
 def _annotated(text: str, words: list[tuple[str, str]]) -> tuple[str, Annotation | None]:
     """Take the marks around each <w> out of `text`, and note where they were."""
     stretches = text.split(_WORD_EDGE)
-    tokens = Tokens()
+    tokens = SuppliedTokens()
     for between, form, (lemma, tag) in zip(
         stretches[::2], [*stretches[1::2], ""], [*words, ("", "")], strict=True
     ):

@@ -5,20 +5,18 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from wsi_core.dive.space import Space
 from wsi_core.errors import WsiError
+from wsi_core.reading.documents import Context
+from wsi_core.senses.assignment import Assignment, assign, says_nothing
 from wsi_core.senses.examples import EXAMPLES, best_lines
-from wsi_core.senses.methods import Induction
-from wsi_core.senses.suggestion import FEWEST_MENTIONS
-from wsi_core.text.indexed import Line, Mentions
+from wsi_core.senses.induction import Induction
+from wsi_core.senses.tree import FEWEST_MENTIONS
+from wsi_core.text.indexed import Mentions
 
 LABEL_WORDS = 3
-_TOPIC_WORDS = 5
-_TOPICS: "WeakKeyDictionary[Space, dict[int, Topic]]" = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -36,16 +34,18 @@ class Sense:
     count: int  # of mentions
     topics: tuple[Topic, ...]  # weightiest first
     words: tuple[str, ...]  # the most typical
-    examples: tuple[str, ...]
-    example_lines: tuple[int, ...]  # indexes into the induction's mentions
-    stability: float | None  # how well it comes back when the mentions are resampled, 0 to 1
+    best_lines: Mapping[int, Context] = field(repr=False, hash=False)  # by index of the mention
+    stability: float | None  # how well it comes back in half of the passages, 0 to 1
     leaves: tuple[int, ...]
     vector: np.ndarray = field(repr=False, compare=False)
-    example_spans: tuple[tuple[int, int], ...] = ()  # of the word in each example
     # Only a kept sense has these.
     definition: str = ""
     pos: str = ""
     parent: str | None = None  # the id of the sense that it is nested in
+
+    @property
+    def examples(self) -> tuple[str, ...]:
+        return tuple(line.text for line in self.best_lines.values())
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -129,19 +129,21 @@ class Cut:
 
     @cached_property
     def line_confidences(self) -> np.ndarray:
-        return self._confidences(self.induction.probabilities, self.line_senses)
+        return assign(self._by_sense(self.induction.probabilities), self.line_senses).confidences
 
-    def classify(self, mentions: Mentions) -> tuple[np.ndarray, np.ndarray]:
-        """Each new mention's sense (-1 if its context says nothing) and the confidence in it."""
+    def classify(self, mentions: Mentions) -> Assignment:
+        """The senses of other mentions of the word."""
         tree, descriptions = self.induction.tree, self.induction.method.describe(mentions)
-        senses = np.where(
-            descriptions.any(axis=1), self.leaf_senses[tree.choose(descriptions)[0]], -1
-        )
-        return senses, self._confidences(tree.probabilities(descriptions), senses)
+        chosen = self.leaf_senses[tree.choose(descriptions)[0]]
+        probabilities = self._by_sense(tree.probabilities(descriptions))
+        return assign(probabilities, chosen, says_nothing(descriptions))
 
-    def _confidences(self, probabilities: np.ndarray, senses: np.ndarray) -> np.ndarray:
-        agreeing = (self.leaf_senses == senses[:, None]) & (self.leaf_senses >= 0)
-        return np.minimum((probabilities * agreeing).sum(axis=1), 1)
+    def _by_sense(self, by_leaf: np.ndarray) -> np.ndarray:
+        return by_leaf @ (self.leaf_senses[:, None] == np.arange(self.k)).astype(by_leaf.dtype)
+
+    def numbers(self, senses: np.ndarray) -> np.ndarray:
+        """Indexes into the cut as sense numbers, with 0 for no sense."""
+        return np.array([*(sense.number for sense in self), 0])[senses]
 
     def as_provisional(self) -> "Cut":
         senses = tuple(replace(sense, id=f"{self.word}#p{sense.number}") for sense in self)
@@ -190,7 +192,7 @@ def describe_sense(
     node: int | None,
     own: np.ndarray,
     vector: np.ndarray,
-    examples: Mapping[int, Line],
+    examples: Mapping[int, Context],
 ) -> Sense:
     """The sense made of the leaves that `own` marks. They are all of `node`, if it is given."""
     tree, space = induction.tree, induction.method.space
@@ -204,11 +206,9 @@ def describe_sense(
         label=label,
         share=count / max(1, int(tree.counts.sum())),
         count=count,
-        topics=tuple(_topic(space, topic) for topic in topics),
+        topics=tuple(Topic(t, words) for t in topics if (words := space.topic_labels[t])),
         words=() if node is None else typical_of(induction, node),
-        examples=tuple(line.text for line in examples.values()),
-        example_lines=tuple(examples),
-        example_spans=tuple(line.span for line in examples.values()),
+        best_lines=examples,
         stability=None if math.isnan(stability) else round(stability, 2),
         leaves=tuple(leaves.tolist()),
         vector=vector,
@@ -218,13 +218,6 @@ def describe_sense(
 def typical_of(induction: Induction, node: int) -> tuple[str, ...]:
     terms = induction.method.space.vocabulary.cues
     return tuple(terms[term] for term in induction.tree.words[node].tolist() if term)
-
-
-def _topic(space: Space, topic: int) -> Topic:
-    known = _TOPICS.setdefault(space, {})
-    if topic not in known:
-        known[topic] = Topic(topic, tuple(space.topic_words(topic, _TOPIC_WORDS)))
-    return known[topic]
 
 
 def describe_senses(

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from wsi_core.text.indexed import Line, Mentions
+from wsi_core.reading.documents import Context
+from wsi_core.text.indexed import Mentions
 
 EXAMPLES = 3
 _CANDIDATES = 4  # read for each example wanted
@@ -17,7 +18,7 @@ def _blemishes(text: str) -> int:
 
 def best_lines(
     mentions: Mentions, fits: np.ndarray, chosen: np.ndarray, count: int = EXAMPLES
-) -> dict[int, Line]:
+) -> dict[int, Context]:
     """The best few of the mentions at the indexes `chosen`, by index."""
     ranked = chosen[np.argsort(~fits[chosen], kind="stable")[: 50 * count]]
     firsts: dict[int, int] = {}
@@ -26,7 +27,7 @@ def best_lines(
         for index, passage in zip(ranked.tolist(), mentions[ranked].passages.tolist(), strict=True)
     }
     candidates = sorted(repeats, key=repeats.__getitem__)[: _CANDIDATES * count]
-    distinct: dict[str, tuple[bool, int, int, int, Line]] = {}
+    distinct: dict[str, tuple[bool, int, int, int, Context]] = {}
     flawless = 0
     batches = (candidates[start : start + count] for start in range(0, len(candidates), count))
     lines = (line for batch in batches for line in mentions[batch].sentences())

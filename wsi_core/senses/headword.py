@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -31,6 +32,11 @@ class Headword:
         return f"{text}/{self.pos}" if self.pos else text
 
     @property
+    def rarest(self) -> int:
+        """The term that says most about a phrase. Ids rise as frequency falls."""
+        return max(self.terms)
+
+    @property
     def is_plain(self) -> bool:
         return len(self.terms) == 1 and not self.exact and not self.pos
 
@@ -48,7 +54,7 @@ def resolve(query: str, vocabulary: Vocabulary, corpus: Corpus, pos: str | None 
     tag = _tag(pos, corpus) if pos else None
 
     term = None if exact else vocabulary.find(text)
-    terms = (term,) if term is not None else _phrase_terms(text, vocabulary)
+    terms = (term,) if term is not None else phrase_terms(text, vocabulary)
     if (
         RARE_ID in terms
         or max(terms, default=0) < len(MARKS)
@@ -67,8 +73,8 @@ def resolve(query: str, vocabulary: Vocabulary, corpus: Corpus, pos: str | None 
     return Headword(text if exact else text.lower(), terms, exact, tag)
 
 
-def _phrase_terms(text: str, vocabulary: Vocabulary) -> tuple[int, ...]:
-    from wsi_core.text.encoding import index_texts  # Arrow is slow to load, and one word needs none
+def phrase_terms(text: str, vocabulary: Vocabulary) -> tuple[int, ...]:
+    from wsi_core.text.locating import index_texts  # Arrow is slow to load, and one word needs none
 
     terms = index_texts(vocabulary, [text]).terms
     return tuple(terms[terms != EDGE_ID].tolist())
@@ -87,7 +93,7 @@ def _tag(pos: str, corpus: Corpus) -> str:
 
 
 def find_mentions(headword: Headword, corpus: Corpus) -> Mentions:
-    starts = corpus.mentions(max(headword.terms)).positions
+    starts = corpus.mentions(headword.rarest).positions
     mentions = scan_mentions(headword, corpus.text, starts if len(starts) else None)
     if not headword.pos:
         return mentions
@@ -95,13 +101,26 @@ def find_mentions(headword: Headword, corpus: Corpus) -> Mentions:
     return mentions[tags == corpus.tag_names.index(headword.pos)]
 
 
+def locate_headword(
+    headword: Headword, text: IndexedText, positions: np.ndarray, texts: Sequence[int]
+) -> tuple[Mentions, np.ndarray]:
+    """The mentions in some texts, and which have one. `positions` has those known, or -1."""
+    if not headword.is_plain and (positions < 0).any():
+        scanned = scan_mentions(headword, text).positions
+        having, firsts = np.unique(text.text_of(scanned), return_index=True)
+        places = np.full(len(text.text_starts), -1)
+        places[having] = scanned[firsts]
+        positions = np.where(positions < 0, places[list(texts)], positions)
+    return Mentions(text, positions[positions >= 0], len(headword.terms)), positions >= 0
+
+
 def scan_mentions(
     headword: Headword, text: IndexedText, rarest: np.ndarray | None = None
 ) -> Mentions:
     """A headword's mentions, of any tag. `rarest` has the places of its rarest term, if known."""
     terms = headword.terms
-    positions = np.flatnonzero(text.terms == max(terms)) if rarest is None else rarest
-    positions = positions - terms.index(max(terms))
+    positions = np.flatnonzero(text.terms == headword.rarest) if rarest is None else rarest
+    positions = positions - terms.index(headword.rarest)
     for step, term in enumerate(terms if len(terms) > 1 else ()):
         positions = positions[text.terms.take(positions + step, mode="clip") == term]
     mentions = Mentions(text, positions, len(terms))

@@ -4,8 +4,11 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from scipy.special import softmax
 
-from wsi_core.dive.space import unit
+from wsi_core.numeric import unit
+
+FEWEST_MENTIONS = 30  # below this, no split can be told from chance
 
 
 def memberships(merges: np.ndarray) -> np.ndarray:
@@ -17,9 +20,10 @@ def memberships(merges: np.ndarray) -> np.ndarray:
     return members
 
 
-def softmax(scores: np.ndarray) -> np.ndarray:
-    powers = np.exp(scores - scores.max(axis=-1, keepdims=True))
-    return powers / powers.sum(axis=-1, keepdims=True)
+def sense_centres(members: np.ndarray, masses: np.ndarray, centroids: np.ndarray) -> np.ndarray:
+    """Equation 7: for each row of `members`, the mean of its leaves' centroids, by their masses."""
+    weights = members * masses
+    return weights / weights.sum(axis=1, keepdims=True).clip(1e-30) @ centroids
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +41,7 @@ class SenseTree:
     merges: np.ndarray  # (leaves - 1, 2): the nodes that each merge joins
     heights: np.ndarray  # of each merge, never falling
     words: np.ndarray  # (nodes, up to 10) typical terms, padded with 0
-    stability: np.ndarray  # of each node when mentions are resampled, 0 to 1; NaN if unmeasured
+    stability: np.ndarray  # of each node in trees of half the passages, 0 to 1; NaN if unmeasured
     suggested_k: int
     prior: float  # how much log(mass) adds to a cosine when a mention chooses
     sharpness: float  # turns cosines into log-odds
@@ -56,8 +60,7 @@ class SenseTree:
 
     @cached_property
     def node_centroids(self) -> np.ndarray:
-        """Equation 7, when the masses are the paper's."""
-        return (self.members * self.masses / self.node_masses[:, None]) @ self.centroids
+        return sense_centres(self.members, self.masses, self.centroids)
 
     def nodes(self, k: int) -> list[int]:
         """The node of each sense. In a split the heavier half keeps its number and colour."""
@@ -83,18 +86,16 @@ class SenseTree:
         cosines, senses, leaves = self._scores(descriptions)
         sense = senses.argmax(axis=1)
         leaf = np.where(self._suggested[0][sense] > 0, leaves, -np.inf).argmax(axis=1)
-        return leaf.astype(np.uint8 if self.max_k < 256 else int), cosines[
-            np.arange(len(leaf)), leaf
-        ]
+        fits = cosines[np.arange(len(leaf)), leaf]
+        return leaf.astype(np.uint8 if self.max_k < 256 else int), fits
 
     def probabilities(self, descriptions: np.ndarray) -> np.ndarray:
         """(mentions, leaves): how likely each of the choices in `choose` is."""
         _, senses, leaves = self._scores(descriptions)
         members = self._suggested[0]
-        within = softmax(self.sharpness * leaves) + 1e-30
-        return (
-            within / (within @ members.T @ members) * (softmax(self.sharpness * senses) @ members)
-        )
+        within = softmax(self.sharpness * leaves, axis=1) + 1e-30
+        between = softmax(self.sharpness * senses, axis=1) @ members
+        return within / (within @ members.T @ members) * between
 
     def sense_odds(self) -> tuple[np.ndarray, np.ndarray]:
         """Weights and biases that turn a description into the suggested senses' log-odds."""

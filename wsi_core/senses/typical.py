@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from wsi_core.dive.space import Space, unit
-from wsi_core.senses.contexts import passage_weights
+from wsi_core.dive.contexts import passage_weights
+from wsi_core.dive.space import Space
+from wsi_core.numeric import unit
 from wsi_core.text.indexed import Mentions
 
 TYPICAL_WORDS = 10

@@ -6,14 +6,15 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.linalg import LinearOperator, cg
+from scipy.special import softmax
 
 from wsi_core.errors import WsiError
-from wsi_core.supervised.features import COLUMNS, Description, Extra, Lexicon, describe
+from wsi_core.numeric import slices
+from wsi_core.supervised.features import COLUMNS, Description, Extra, WordKnowledge, describe
 from wsi_core.text.indexed import Mentions
 
 RIDGE = 0.25
 SHARPNESS = 6.0  # turns scores into probabilities that match how often they are right
-_BATCH = 4000  # mentions described at once, which bounds memory
 
 
 @dataclass(frozen=True)
@@ -52,8 +53,7 @@ class Weights:
             shape=(len(lines.dense), len(self.columns) + 1),
         )
         scores = seen @ np.pad(self.sparse, [(1, 0), (0, 0)]) + lines.dense @ self.dense + self.bias
-        odds = np.exp(SHARPNESS * scores.astype(np.float64))
-        return odds / odds.sum(axis=1, keepdims=True)
+        return softmax(SHARPNESS * scores.astype(np.float64), axis=1)
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,7 @@ class LineClassifier:
     The mentions come from the model's corpus, or from `locate(model.vocabulary, contexts)`.
     """
 
-    lexicon: Lexicon
+    knowledge: WordKnowledge
     classes: np.ndarray
     """The distinct labels, sorted."""
     weights: Weights
@@ -72,7 +72,7 @@ class LineClassifier:
     @classmethod
     def train(
         cls,
-        lexicon: Lexicon,
+        knowledge: WordKnowledge,
         mentions: Mentions,
         labels: Sequence[str] | Sequence[int] | np.ndarray,
         extra: Extra | None = None,
@@ -82,15 +82,14 @@ class LineClassifier:
                 f"There are {len(mentions)} lines and {len(labels)} labels. "
                 "Give at least one line, and one label for each."
             )
-        weights = Weights.fit(describe(lexicon, mentions, extra), np.asarray(labels))
-        return cls(lexicon, np.unique(labels), weights, extra)
+        weights = Weights.fit(describe(knowledge, mentions, extra), np.asarray(labels))
+        return cls(knowledge, np.unique(labels), weights, extra)
 
     def probabilities(self, mentions: Mentions) -> np.ndarray:
         """(mentions, classes). Each row depends on that mention alone."""
         found = np.empty((len(mentions), len(self.classes)))
-        for start in range(0, len(mentions), _BATCH):
-            batch = slice(start, start + _BATCH)
-            lines = describe(self.lexicon, mentions[batch], self.extra)
+        for batch in slices(len(mentions)):
+            lines = describe(self.knowledge, mentions[batch], self.extra)
             found[batch] = self.weights.probabilities(lines)
         return found
 

@@ -28,7 +28,7 @@ SAMPLE = 1000
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
+class Scoreboard:
     """Low level classifiers on one description of the lines."""
 
     features: str
@@ -69,7 +69,7 @@ def compare(
     sample: int = SAMPLE,
     extra: Extra | None = None,
     progress: Progress = silent,
-) -> Table:
+) -> Scoreboard:
     """The default classifier on "all" features, or the paper's on at most `sample` lines.
 
     No description looks at a label, so each is computed once for all folds.
@@ -80,15 +80,15 @@ def compare(
         raise WsiError(reason)
     makers = LOW_LEVEL | {"Fuzzy SVM": lambda rows: FuzzySVM(cv=3)}
     if features == "all":
-        described = describe(lines.lexicon, lines.mentions, extra)
+        described = describe(lines.knowledge, lines.mentions, extra)
         points = described.places
     elif features == "topological":
-        measurements = TopologicalFeatures(lines.lexicon).fit_transform(lines.mentions)
+        measurements = TopologicalFeatures(lines.knowledge).fit_transform(lines.mentions)
         points = StandardScaler().fit_transform(np.log1p(measurements))
         # A small class is constant in some measurements, and would claim every line that matches.
         makers["Naive Bayes"] = lambda rows: GaussianNB(var_smoothing=0.1)
     elif features == "semantic":
-        points = SemanticFeatures(lines.lexicon, window).fit_transform(lines.mentions)
+        points = SemanticFeatures(lines.knowledge, window).fit_transform(lines.mentions)
         # By Euclid, the shortest lines would be everyone's neighbours.
         makers["kNN"] = lambda rows: nearest_neighbours(rows).set_params(metric="cosine")
         # Smoothing would hand the words that no training line has to the smallest class.
@@ -102,7 +102,7 @@ def compare(
     )
     stage = f"Testing {lines.word} on {features} features"
     trials = cross_validate(points, lines.labels, lines.texts, classifiers, folds, stage, progress)
-    return Table(features, lines, trials)
+    return Scoreboard(features, lines, trials)
 
 
 def default_level(described: Description, labels: np.ndarray) -> LowLevel:

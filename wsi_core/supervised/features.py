@@ -8,16 +8,17 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from scipy.sparse import csr_array
 
-from wsi_core.dive.space import Space, unit
+from wsi_core.dive.contexts import context_topics, context_vectors, slot_sums
+from wsi_core.dive.space import Space
 from wsi_core.errors import WsiError
-from wsi_core.model import Model
+from wsi_core.methods.stored import StoredModel
+from wsi_core.numeric import unit
 from wsi_core.progress import Progress, silent
-from wsi_core.senses.contexts import context_topics, context_vectors, slot_sums
 from wsi_core.text.indexed import Mentions
 from wsi_core.text.language import REACH
 from wsi_core.text.vocabulary import EDGE_ID, RARE_ID, Vocabulary
 
-Lexicon: TypeAlias = Model | Vocabulary
+WordKnowledge: TypeAlias = StoredModel | Vocabulary
 """What lines are read with. A bare vocabulary has no vectors, and leaves words alone as clues."""
 
 Extra: TypeAlias = Callable[[Mentions], np.ndarray]
@@ -58,30 +59,34 @@ class Description:
         return Description(self.sparse[rows], self.dense[rows], self.places[rows])
 
 
-def vocabulary_of(lexicon: Lexicon) -> Vocabulary:
-    return lexicon if isinstance(lexicon, Vocabulary) else lexicon.vocabulary
+def vocabulary_of(knowledge: WordKnowledge) -> Vocabulary:
+    return knowledge if isinstance(knowledge, Vocabulary) else knowledge.vocabulary
 
 
-def encoded(lexicon: Lexicon, encoder: str | None, progress: Progress = silent) -> Extra | None:
+def encoded(
+    knowledge: WordKnowledge, encoder: str | None, progress: Progress = silent
+) -> Extra | None:
     """The `Extra` of a language model, if one is named."""
     if not encoder:
         return None
-    if isinstance(lexicon, Vocabulary):
+    if isinstance(knowledge, Vocabulary):
         raise WsiError(
             "An encoder needs a model in the language of the lines. Name one, or build it."
         )
-    method = lexicon.contextual(encoder)
+    method = knowledge.method(encoder=encoder)
 
     def extra(mentions: Mentions) -> np.ndarray:
-        method.read(mentions, progress, "the word")
+        method.prepare(mentions, progress, "the word")
         return method.describe(mentions)
 
     return extra
 
 
-def describe(lexicon: Lexicon, mentions: Mentions, extra: Extra | None = None) -> Description:
+def describe(
+    knowledge: WordKnowledge, mentions: Mentions, extra: Extra | None = None
+) -> Description:
     """Everything that the default classifier sees, in rows of about length 1."""
-    vocabulary = vocabulary_of(lexicon)
+    vocabulary = vocabulary_of(knowledge)
     terms = window_terms(vocabulary, mentions)
     scale = {
         name: np.float32(np.sqrt(weight / sum(WEIGHTS.values())))
@@ -93,11 +98,11 @@ def describe(lexicon: Lexicon, mentions: Mentions, extra: Extra | None = None) -
         np.hstack([scale["words"] * words[1], scale["neighbours"] * neighbours[1]]),
     )
     blocks = {"extra": unit(extra(mentions))} if extra else {}
-    if isinstance(lexicon, Model):
-        blocks["context"] = context_vectors(lexicon.space, mentions)
-        blocks["topics"] = unit(context_topics(lexicon.space, blocks["context"]))
-        blocks["slot"] = unit(slot_sums(lexicon.space, mentions))
-        blocks["sides"] = side_vectors(lexicon.space, mentions)
+    if isinstance(knowledge, StoredModel):
+        blocks["context"] = context_vectors(knowledge.space, mentions)
+        blocks["topics"] = unit(context_topics(knowledge.space, blocks["context"]))
+        blocks["slot"] = unit(slot_sums(knowledge.space, mentions))
+        blocks["sides"] = side_vectors(knowledge.space, mentions)
     dense = np.hstack(
         [np.empty((len(mentions), 0)), *(scale[name] * block for name, block in blocks.items())],
         dtype=np.float32,

@@ -9,20 +9,22 @@ import numpy as np
 
 from wsi_core.hybrid import Network, best_compliance
 from wsi_core.hybrid.folds import stratified_folds
+from wsi_core.numeric import slices
 from wsi_core.progress import Progress, silent, tracked
-from wsi_core.reading.columns import find_column, plain_name
 from wsi_core.reading.contexts import ContextTable
 from wsi_core.reading.documents import Context
+from wsi_core.reading.predictions import with_predictions
+from wsi_core.senses.assignment import assign
 from wsi_core.supervised.classifier import Weights
 from wsi_core.supervised.comparison import DEFAULT, SAMPLE, default_level
 from wsi_core.supervised.features import Extra, describe, vocabulary_of
-from wsi_core.supervised.lines import LabelledLines, WordLines, why_not_found
+from wsi_core.supervised.lines import LabelledLines, WordLines
 from wsi_core.supervised.validation import sweep
-from wsi_core.text.encoding import locate
 from wsi_core.text.indexed import Mentions
+from wsi_core.text.locating import locate, why_not_found
 
 _BATCH = 10_000
-_COLUMNS = {"predict_sense_id": "sense", "predict_confidence": "confidence", "predict_note": "note"}
+_COLUMNS = {"sense_id": "sense", "confidence": "confidence", "note": "note"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +51,7 @@ def label_lines(
     progress: Progress = silent,
 ) -> Labelling:
     """A prediction for each context. Without `compliance`, λ is chosen for each word."""
-    mentions, found = locate(vocabulary_of(labelled.lexicon), contexts)
+    mentions, found = locate(vocabulary_of(labelled.knowledge), contexts)
     known = {word: labelled.find(word) for word in {context.word for context in contexts}}
     predictions = [Prediction(note="no labelled lines of this word")] * len(contexts)
     by_word: dict[WordLines, list[int]] = defaultdict(list)
@@ -75,7 +77,7 @@ def label_lines(
 def choose_compliance(lines: WordLines, extra: Extra | None = None) -> float:
     """The best λ in five folds of a sample of the lines; 0 unless another does clearly better."""
     some = lines.sample(SAMPLE)
-    described = describe(some.lexicon, some.mentions, extra)
+    described = describe(some.knowledge, some.mentions, extra)
     points, low = described.places, default_level(described, some.labels)
     hits = [
         sweep(points, some.labels, {DEFAULT: low}, train, test)[DEFAULT] == some.labels[test]
@@ -87,30 +89,24 @@ def choose_compliance(lines: WordLines, extra: Extra | None = None) -> float:
 def _classify(
     lines: WordLines, mentions: Mentions, compliance: float, extra: Extra | None
 ) -> list[Prediction]:
-    described = describe(lines.lexicon, lines.mentions, extra)
+    described = describe(lines.knowledge, lines.mentions, extra)
     weights = Weights.fit(described, lines.labels)
     network = compliance and Network.build(described.places, lines.labels)
     predictions: list[Prediction] = []
-    for start in range(0, len(mentions), _BATCH):
-        new = describe(lines.lexicon, mentions[start : start + _BATCH], extra)
-        blended = weights.probabilities(new)
-        winners = blended.argmax(axis=1)
+    for batch in slices(len(mentions), _BATCH):
+        new = describe(lines.knowledge, mentions[batch], extra)
+        found = assign(low := weights.probabilities(new))
         if isinstance(network, Network):
-            terms = network.memberships(new.places, blended)
-            blended, winners = terms.blend(compliance), terms.winners(compliance)
-        confidences = blended.max(axis=1).round(3).tolist()
-        predictions += map(Prediction, (lines.senses[sense] for sense in winners), confidences)
+            terms = network.memberships(new.places, low)
+            found = assign(terms.blend(compliance), terms.winners(compliance))
+        senses = (lines.senses[sense] for sense in found.senses)
+        predictions += map(Prediction, senses, found.confidences.round(3).tolist())
     return predictions
 
 
-def with_predictions(
+def labelled_columns(
     table: ContextTable, predictions: Sequence[Prediction]
 ) -> dict[str, list[Any]]:
     """The table's own columns, and those of `wsi tag` filled in."""
-    columns: dict[str, list[Any]] = {
-        name: [row[place] for row in table.rows] for place, name in enumerate(table.columns)
-    }
-    for name, field in _COLUMNS.items():
-        name = find_column(table.columns, [plain_name(name)]) or name
-        columns[name] = [getattr(prediction, field) for prediction in predictions]
-    return columns
+    answers = {name: [getattr(p, field) for p in predictions] for name, field in _COLUMNS.items()}
+    return with_predictions([table], answers)

@@ -7,17 +7,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from wsi_core.errors import WsiError
-from wsi_core.model import Model
+from wsi_core.methods.stored import StoredModel
 from wsi_core.reading.documents import Context
-from wsi_core.supervised.features import Lexicon, vocabulary_of
-from wsi_core.text.encoding import index_texts, locate
+from wsi_core.reading.labels import clean_labels
+from wsi_core.supervised.features import WordKnowledge, vocabulary_of
 from wsi_core.text.indexed import Mentions
 from wsi_core.text.language import MARKS, Language, fold
-from wsi_core.text.tokens import SUPPLIED, Block, tokenize
+from wsi_core.text.locating import index_texts, locate, vocabulary_of_texts, why_not_found
 from wsi_core.text.vocabulary import RARE_ID, Vocabulary
 
 MOST_SENSES = 200
-_MISSING = {"", "?", "na", "n/a", "#n/a", "nan", "null"}
 _FOREIGN_SHARE = 0.25  # of words unknown to the model, above which the language is in doubt
 
 
@@ -26,7 +25,7 @@ class WordLines:
     """One word's labelled lines."""
 
     word: str
-    lexicon: Lexicon
+    knowledge: WordKnowledge
     mentions: Mentions
     senses: tuple[str, ...]  # commonest first
     labels: np.ndarray  # indexes into `senses`
@@ -45,24 +44,24 @@ class WordLines:
         parts = [random.permutation(own)[: max(2, len(own) * limit // len(self))] for own in senses]
         chosen = np.sort(np.concatenate(parts))
         columns = self.labels[chosen], self.rows[chosen], self.texts[chosen]
-        return WordLines(self.word, self.lexicon, self.mentions[chosen], self.senses, *columns)
+        return WordLines(self.word, self.knowledge, self.mentions[chosen], self.senses, *columns)
 
 
 @dataclass(frozen=True, eq=False)
 class LabelledLines:
-    lexicon: Lexicon
+    knowledge: WordKnowledge
     words: dict[str, WordLines]
     skipped: dict[int, str]  # why each row, from 0, is of no use for training
 
     @classmethod
-    def of(cls, model: Model, contexts: Sequence[Context]) -> "LabelledLines":
-        labels = _tidy_labels(contexts)
+    def of(cls, model: StoredModel, contexts: Sequence[Context]) -> "LabelledLines":
+        labels = [label or "" for label in clean_labels(context.label for context in contexts)]
         if not any(labels):
             raise WsiError(
                 'No line has a label. Put the sense of each line in a column called "label".'
             )
-        lexicon = _choose_lexicon(model, contexts)
-        vocabulary = vocabulary_of(lexicon)
+        knowledge = _choose_knowledge(model, contexts)
+        vocabulary = vocabulary_of(knowledge)
         mentions, found = locate(vocabulary, contexts)
         skipped = {
             row: "no label" if found[row] else why_not_found(context)
@@ -91,14 +90,14 @@ class LabelledLines:
             texts: dict[str, int] = {}
             words[word] = WordLines(
                 word,
-                lexicon,
+                knowledge,
                 mentions[places[rows]],
                 senses,
                 np.array([senses.index(labels[row]) for row in rows]),
                 np.array(rows),
                 np.array([texts.setdefault(contexts[row].text, len(texts)) for row in rows]),
             )
-        return cls(lexicon, words, skipped)
+        return cls(knowledge, words, skipped)
 
     @property
     def only_word(self) -> str | None:
@@ -107,16 +106,16 @@ class LabelledLines:
 
     def find(self, word: str) -> WordLines | None:
         """The lines of a word typed in any case or inflection."""
-        lemma = vocabulary_of(self.lexicon).language.term(word.strip())
+        lemma = vocabulary_of(self.knowledge).language.term(word.strip())
         return self.words.get(fold(word.strip())) or self.words.get(lemma)
 
     def notes(self) -> list[str]:
         """What a person should know about how the table was read."""
         notes = []
-        if isinstance(self.lexicon, Vocabulary):
+        if isinstance(self.knowledge, Vocabulary):
             notes.append(
-                f"The lines are in another language ({self.lexicon.language.code}) than the model, "
-                "so its vectors are not used. A model in their language will label better."
+                f"The lines are in another language ({self.knowledge.language.code}) than the "
+                "model, so its vectors are not used. A model in their language will label better."
             )
         for reason in dict.fromkeys(self.skipped.values()):
             rows = [str(row + 1) for row, why in self.skipped.items() if why == reason]
@@ -124,21 +123,6 @@ class LabelledLines:
             named = f"row{'s' * (len(rows) > 1)} {', '.join(rows[:5])}{more}"
             notes.append(f"Left out of training ({reason}): {named}.")
         return notes
-
-
-def why_not_found(context: Context) -> str:
-    if not context.text.strip():
-        return "empty context"
-    return "the word is not in the context" if context.word.strip() else "no word"
-
-
-def _tidy_labels(contexts: Sequence[Context]) -> list[str]:
-    """Labels that differ only in case or spacing get their commonest spelling."""
-    written = [" ".join((context.label or "").split()) for context in contexts]
-    spellings = dict.fromkeys(_MISSING, "")
-    for label, _ in Counter(written).most_common():
-        spellings.setdefault(label.casefold(), label)
-    return [spellings[label.casefold()] for label in written]
 
 
 def _join_inflections(by_word: dict[str, list[int]], labels: list[str], language: Language) -> None:
@@ -151,7 +135,7 @@ def _join_inflections(by_word: dict[str, list[int]], labels: list[str], language
                 by_word[lemma] = sorted(by_word[lemma] + by_word.pop(form))
 
 
-def _choose_lexicon(model: Model, contexts: Sequence[Context]) -> Lexicon:
+def _choose_knowledge(model: StoredModel, contexts: Sequence[Context]) -> WordKnowledge:
     """The model, or the lines' own vocabulary if they are in another language."""
     sample = [context.text[:2000] for context in contexts[:: len(contexts) // 200 + 1]]
     terms = index_texts(model.vocabulary, sample).terms
@@ -161,11 +145,4 @@ def _choose_lexicon(model: Model, contexts: Sequence[Context]) -> Lexicon:
     language = Language.detect(sample)
     if language.code == model.language:
         return model
-    texts = [context.text for context in contexts]
-    tokens = tokenize(Block.of(texts, [language.segment(text) for text in texts]))
-    counts: Counter[str] = Counter()
-    for form, count in zip(tokens.spellings.to_pylist(), np.bincount(tokens.forms), strict=True):
-        counts[language.term(*form.split(SUPPLIED, 1))] += count
-    closed = [*MARKS, *language.function_words()]
-    names = list(dict.fromkeys([*closed, *(term for term, _ in counts.most_common())]))
-    return Vocabulary(language, names, np.array([counts[name] for name in names]), len(closed))
+    return vocabulary_of_texts([context.text for context in contexts], language)

@@ -5,11 +5,11 @@ from itertools import combinations
 
 import numpy as np
 
+from wsi_core.dive.contexts import context_vectors
 from wsi_core.errors import WsiError
-from wsi_core.model import Model
+from wsi_core.methods.stored import StoredModel
 from wsi_core.reading.contexts import ContextTable
 from wsi_core.reading.documents import Context
-from wsi_core.senses.contexts import context_vectors
 from wsi_core.senses.headword import find_mentions
 
 LINES = 100  # of each word
@@ -17,7 +17,7 @@ _CANDIDATES = 200
 _FEWEST = 2
 
 
-def suggest_pair(model: Model) -> tuple[str, str]:
+def suggest_pair(model: StoredModel) -> tuple[str, str]:
     """Of the common words that are in many passages and are no names, two in unlike contexts."""
     counts = np.diff(model.corpus.posting_offsets)
     common = np.argsort(-counts, kind="stable")[:_CANDIDATES]
@@ -34,7 +34,7 @@ def suggest_pair(model: Model) -> tuple[str, str]:
 
 
 def merge_words(
-    model: Model, first: str, second: str, lines: int = LINES, *, held_out: bool = False
+    model: StoredModel, first: str, second: str, lines: int = LINES, *, held_out: bool = False
 ) -> ContextTable:
     """Sentences with either word replaced by `first_second`, labelled with the word they had.
 
@@ -60,7 +60,7 @@ def merge_words(
     contexts = []
     for headword, sample in zip(headwords, samples, strict=True):
         for line in sample.sentences():
-            left, right = (either.sub(merged, side) for side in (line.left, line.right))
+            left, right = (either.sub(merged, side) for side in line.parts[::2])
             span = len(left), len(left) + len(merged)
             contexts.append(Context(merged, left + merged + right, span, str(headword)))
     rows = [[c.word, c.label or "", c.text] for c in contexts]

@@ -11,23 +11,23 @@ from scipy import sparse
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
+from wsi_core.dive.contexts import context_topics, context_vectors
 from wsi_core.errors import WsiError
-from wsi_core.model import Model, load
+from wsi_core.methods.stored import StoredModel
 from wsi_core.reading.documents import Context
-from wsi_core.senses.contexts import context_topics, context_vectors
 from wsi_core.supervised import features, topology
-from wsi_core.text.encoding import locate
 from wsi_core.text.indexed import Mentions
+from wsi_core.text.locating import locate
 
 Lines: TypeAlias = Sequence[Context] | Mentions
 
 
 class _LineTransformer(TransformerMixin, BaseEstimator):
-    def __init__(self, model: features.Lexicon | None = None) -> None:
+    def __init__(self, model: features.WordKnowledge | None = None) -> None:
         self.model = model
 
     def fit(self, X: Lines, y: Any = None) -> Self:
-        self.model_ = load() if self.model is None else self.model
+        self.model_ = StoredModel.open() if self.model is None else self.model
         self.vocabulary_ = features.vocabulary_of(self.model_)
         self._learn(self._mentions(X))
         return self
@@ -82,7 +82,7 @@ class _HashedTransformer(_LineTransformer):
 class SemanticFeatures(_HashedTransformer):
     """The paper's semantic description: counts of the `window` nearest content lemmas."""
 
-    def __init__(self, model: features.Lexicon | None = None, window: int = 5) -> None:
+    def __init__(self, model: features.WordKnowledge | None = None, window: int = 5) -> None:
         self.model = model
         self.window = window
 
@@ -112,7 +112,7 @@ class NeighbourFeatures(_HashedTransformer):
 class ContextVectors(_LineTransformer):
     """The weighted mean of the context's word vectors."""
 
-    model_: Model
+    model_: StoredModel
 
     def _describe(self, mentions: Mentions) -> np.ndarray:
         return context_vectors(self.model_.space, mentions)

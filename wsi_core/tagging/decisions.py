@@ -3,21 +3,30 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
-from wsi_core.dive.space import Space, unit
-from wsi_core.senses.contexts import weighted_windows
+from wsi_core.dive.contexts import weighted_windows
+from wsi_core.dive.space import Space
+from wsi_core.numeric import offsets_of, slices, unit
 from wsi_core.senses.cut import Cut
-from wsi_core.storage import offsets_of
 from wsi_core.text.indexed import IndexedText, Mentions
 
 CUES = 3
+PREDICTIONS = ("sense_id", "label", "confidence", "cues", "note")  # the columns predict_NAME
 UNDECIDED = "the context decides nothing"
-MENTIONS_AT_ONCE = 4000  # which bounds memory
+DISCARDED = "you discarded its sense"
 _PAIRS_WORTH_COMPILING = 20_000
 
-Answer = tuple[str, str | None, str | None]  # word, sense id, label; an abstention has the word
+
+class Answer(NamedTuple):
+    """An abstention has only its word, and a note that says why."""
+
+    word: str
+    sense_id: str | None = None
+    label: str | None = None
+    note: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,18 +58,20 @@ class Decisions:
     @classmethod
     def by(cls, cut: Cut, mentions: Mentions) -> "Decisions":
         """What a cut makes of its word's mentions."""
-        senses = np.zeros(len(mentions), np.int64)
+        choices = np.zeros(len(mentions), np.int64)
         confidences = np.zeros(len(mentions), np.float32)
         cues = np.zeros((len(mentions), CUES), np.int32)
         for part in slices(len(mentions)):
-            senses[part], confidences[part] = cut.classify(mentions[part])
+            found = cut.classify(mentions[part])
+            choices[part], confidences[part] = found.senses + 2 - found.is_mute, found.confidences
             if cut.k > 1:
                 directions = cue_directions(np.stack([sense.vector for sense in cut]))
                 space = cut.induction.method.space
-                cues[part] = deciding_terms(space, mentions[part], directions, senses[part])
-        answers = [(cut.word, None, None), *((cut.word, s.id, s.label) for s in cut)]
+                cues[part] = deciding_terms(space, mentions[part], directions, found.senses)
+        answers = [Answer(cut.word, note=note) for note in (UNDECIDED, DISCARDED)]
+        answers += [Answer(cut.word, sense.id, sense.label) for sense in cut]
         firsts, lasts = mentions.positions, mentions.positions + mentions.width - 1
-        return cls(mentions.text, answers, firsts, lasts, senses + 1, confidences, cues)
+        return cls(mentions.text, answers, firsts, lasts, choices, confidences, cues)
 
     @classmethod
     def in_text_order(cls, text: IndexedText, parts: Sequence["Decisions"]) -> "Decisions":
@@ -70,7 +81,7 @@ class Decisions:
         parts = [replace(p, choices=p.choices + at) for p, at in zip(parts, shifts, strict=False)]
         names = ("firsts", "lasts", "choices", "confidences", "cues")
         columns = [np.concatenate([getattr(p, name) for p in (empty, *parts)]) for name in names]
-        order = np.argsort(columns[0], kind="stable")
+        order = np.lexsort([-columns[1], columns[0]])  # a phrase comes before its first word
         answers = [answer for part in parts for answer in part.answers]
         return cls(text, answers, *(column[order] for column in columns))
 
@@ -93,7 +104,7 @@ class Decisions:
 
     @cached_property
     def abstains(self) -> np.ndarray:
-        return np.array([answer[1] is None for answer in self.answers], bool)[self.choices]
+        return np.array([answer.sense_id is None for answer in self.answers], bool)[self.choices]
 
     @property
     def rounded_confidences(self) -> np.ndarray:
@@ -105,15 +116,10 @@ class Decisions:
         for start, end, choice, confidence, cues in zip(
             *(c.tolist() for c in columns), strict=True
         ):
-            word, sense_id, label = self.answers[choice]
+            word, sense_id, label, note = self.answers[choice]
             named = tuple(terms[term] for term in cues if term)
-            note = "" if sense_id else UNDECIDED
             tags.append(Tag(word, start, end, sense_id, label, confidence, named, note))
         return tags
-
-
-def slices(length: int, size: int = MENTIONS_AT_ONCE) -> list[slice]:
-    return [slice(start, start + size) for start in range(0, length, size)]
 
 
 def paired_products(

@@ -5,22 +5,25 @@ from dataclasses import dataclass, field
 from functools import lru_cache, partial
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+import numpy as np
 
 from wsi_core.errors import UnreadableFile, WsiError
+from wsi_core.inventory.curated import CuratedModel
 from wsi_core.progress import Progress, silent
-from wsi_core.reading.contexts import is_context_table
-from wsi_core.reading.sources import Source, find_sources
+from wsi_core.reading.contexts import is_context_table, read_contexts
+from wsi_core.reading.finding import find_sources
+from wsi_core.reading.predictions import prediction_format, write_predictions
+from wsi_core.reading.source import Source
+from wsi_core.storage.files import new_file
+from wsi_core.storage.tables import Encoded, TableFormat
 from wsi_core.tagging.decisions import Decisions
 from wsi_core.tagging.lexicon import Lexicon
 from wsi_core.tagging.pieces import Piece, read_pieces
-from wsi_core.tagging.rows import Chunk, mention_rows, output_kind, write_chunks
-from wsi_core.tagging.tables import tag_tables, write_tagged_table
+from wsi_core.tagging.rows import column_names, mention_table
+from wsi_core.tagging.tables import tag_tables
 from wsi_core.tagging.tagger import Tagger
 from wsi_core.workers import Workers, start_workers
-
-if TYPE_CHECKING:
-    from wsi_core.model import Model
 
 _BATCH_CHARACTERS = 2_000_000
 _OVERHEAD = 50  # characters a piece, so that a batch of tiny texts stays small too
@@ -51,7 +54,7 @@ class _Job:
 
 
 def tag_files(
-    model: "Model",
+    model: CuratedModel,
     inputs: Iterable[str | Path],
     out: str | Path,
     *,
@@ -69,10 +72,9 @@ def tag_files(
     `context` adds each mention's sentence to running text's rows; by default, if `words` is given.
     """
     out = Path(out).expanduser()
-    kind, tagger = output_kind(out), Tagger(model, words, k, encoder=encoder)
+    tagger = Tagger(model, words, k, encoder=encoder)
     sources = find_sources(inputs, progress=progress)
-    if out.resolve() in {Path(source.path) for source in sources}:
-        raise WsiError(f"{out} is among the inputs, and would be lost. Give --out another place.")
+    table_format = prediction_format(out, sources)
     tables = [] if text_column else [source for source in sources if is_context_table(source)]
     if tables and len(tables) < len(sources):
         other = next(source for source in sources if source not in tables)
@@ -81,8 +83,8 @@ def tag_files(
             "would differ. Tag them in two runs."
         )
     if tables:
-        table, tags = tag_tables(tagger, tables, progress)
-        write_tagged_table(out, table, tables)
+        columns, tags = tag_tables(tagger, list(map(read_contexts, tables)), progress)
+        write_predictions(out, columns, tables)
         return Report(len(tags), sum(tag.sense_id is None for tag in tags))
 
     if encoder:
@@ -92,13 +94,14 @@ def tag_files(
     job = _Job(model.path, model.id, tuple(words) if words else None, k, encoder, tagger.kept)
     report, size = Report(), sum(source.size for source in sources)
     with start_workers(workers, scheduler, model.data) as pool:
-        if words is None and size > _BYTES_WORTH_ALL_TREES and tagger.reads_stored_trees:
+        if words is None and size > _BYTES_WORTH_ALL_TREES and tagger.method.stores_trees:
             model.grow_trees(workers=workers, scheduler=scheduler, progress=progress)
             Lexicon.whole(model, pool, progress)
         batches = _batches(sources, text_column, report, progress)
-        finish = partial(_finish, tagger, kind, with_context)
+        finish = partial(_finish, tagger, table_format, with_context)
         chunks = pool.threads(finish, _started(pool, job, batches))
-        write_chunks(out, _counted(chunks, report), with_context)
+        with new_file(out) as file:
+            table_format.write(file, column_names(with_context), _counted(chunks, report))
     progress("Tagging", 1)
     return report
 
@@ -144,11 +147,16 @@ def _started(
 
 
 def _finish(
-    tagger: Tagger, kind: str, with_context: bool, batch: tuple[list[Piece], Decisions | None]
-) -> Chunk:
+    tagger: Tagger,
+    table_format: TableFormat,
+    with_context: bool,
+    batch: tuple[list[Piece], Decisions | None],
+) -> tuple[Encoded, np.ndarray]:
+    """A batch's rows, and which of them abstain."""
     pieces, decisions = batch
     decisions = tagger.add_kept(decisions or _decide(tagger, pieces))
-    return mention_rows(decisions, pieces, tagger.model.vocabulary.terms, kind, with_context)
+    table = mention_table(decisions, pieces, tagger.model.vocabulary.terms, with_context)
+    return table_format.encode(table), decisions.abstains
 
 
 def _decide(tagger: Tagger, pieces: Sequence[Piece]) -> Decisions:
@@ -162,16 +170,12 @@ def _decide_remotely(job: _Job, pieces: Sequence[Piece]) -> Decisions:
 
 @lru_cache(1)
 def _remote_tagger(job: _Job) -> Tagger:
-    from wsi_core.model import load
-
-    model = load(job.model)
-    if model.id != job.model_id:
-        raise WsiError(f"{job.model} was rebuilt while it was in use. Tag the files again.")
+    model = CuratedModel.reopen(job.model, job.model_id)
     return Tagger(model, job.words, job.k, encoder=job.encoder, kept=job.kept)
 
 
-def _counted(chunks: Iterable[Chunk], report: Report) -> Iterator[Chunk]:
-    for chunk in chunks:
-        report.rows += chunk.rows
-        report.abstentions += chunk.abstentions
-        yield chunk
+def _counted(chunks: Iterable[tuple[Encoded, np.ndarray]], report: Report) -> Iterator[Encoded]:
+    for rows, abstains in chunks:
+        report.rows += len(abstains)
+        report.abstentions += int(abstains.sum())
+        yield rows

@@ -4,45 +4,33 @@ from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
+from scipy.special import softmax
 
-from wsi_core.home import cache_folder
+from wsi_core.methods.stored import StoredModel
+from wsi_core.numeric import offsets_of, slices
 from wsi_core.progress import Progress, silent, tracked
+from wsi_core.senses.assignment import Assignment, assign, says_nothing
 from wsi_core.senses.cut import node_labels
 from wsi_core.senses.headword import Headword
-from wsi_core.senses.methods import Induction, Method
-from wsi_core.senses.refined import Refined
-from wsi_core.senses.tree import softmax
-from wsi_core.storage import load_array, new_folder, offsets_of, read_json, save_arrays, write_json
+from wsi_core.senses.induction import Method, recipe_digest
+from wsi_core.storage.arrays import load_array, save_arrays
+from wsi_core.storage.files import new_folder, read_json, write_json
 from wsi_core.tagging.decisions import (
     CUES,
+    UNDECIDED,
     Answer,
     Decisions,
     cue_directions,
     deciding_terms,
     paired_products,
-    slices,
 )
 from wsi_core.text.indexed import Mentions
 from wsi_core.workers import Workers
 
-if TYPE_CHECKING:
-    from wsi_core.model import Model
-
-_FORMAT_VERSION = 1
 _TASK_WORDS = 5000
 _NEAR = 4  # tokens a side that every method reads
-
-
-def bare_induction(model: "Model", term: int) -> Induction:
-    """A word's stored tree without its lines, which take far longer to fetch."""
-    assert model.forest is not None
-    headword, none = Headword(model.vocabulary.terms[term], (term,)), np.zeros(0, np.uint8)
-    mentions = Mentions(model.corpus.text, none.astype(np.int64))
-    method, tree = model.method(Refined.name), model.forest.tree(term)
-    return Induction(headword, method, tree, mentions, none, none)
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,10 +45,11 @@ class Lexicon:
     cue_directions: np.ndarray
 
     @classmethod
-    def of(cls, model: "Model", words: np.ndarray) -> "Lexicon":
+    def of(cls, model: StoredModel, words: np.ndarray) -> "Lexicon":
         labels, sizes, rows = list[str](), list[int](), list[tuple[np.ndarray, ...]]()
         for word in words.tolist():
-            induction = bare_induction(model, word)
+            headword = Headword(model.vocabulary.terms[word], (word,))
+            induction = model.tree_alone(headword, model.forest_method)
             tree, names = induction.tree, node_labels(induction)
             nodes = tree.nodes(tree.suggested_k)
             labels += [names[node] for node in nodes]
@@ -74,7 +63,7 @@ class Lexicon:
 
     @classmethod
     def whole(
-        cls, model: "Model", workers: Workers | None = None, progress: Progress = silent
+        cls, model: StoredModel, workers: Workers | None = None, progress: Progress = silent
     ) -> "Lexicon":
         """Of every word that has a tree, computed once and stored."""
         folder = _folder(model)
@@ -82,7 +71,7 @@ class Lexicon:
             assert model.forest is not None
             words = np.flatnonzero(model.forest.arrays["sizes"])
             tasks = [words[part] for part in slices(len(words), _TASK_WORDS)]
-            work = partial(_lexicon_shard, model.path)
+            work = partial(_lexicon_shard, model.path, model.id)
             results = (workers or Workers()).shards(work, tasks, processes=True)
             parts = list(tracked(results, len(tasks), "Listing every sense", progress))
             with new_folder(folder) as draft:
@@ -92,11 +81,11 @@ class Lexicon:
                     save_arrays(draft, **{name: np.concatenate(some or [np.zeros(0)])})
         return cls(read_json(folder / "labels.json"), *(load_array(folder, n) for n in _ARRAYS))
 
-    def classify(self, method: Method, mentions: Mentions) -> tuple[np.ndarray, np.ndarray]:
+    def classify(self, method: Method, mentions: Mentions) -> Assignment:
         """What `Cut.classify` gives for each word's suggested cut, for mentions of any words."""
         entries = self._entries(mentions)
         sizes, first_rows = self.sizes[entries], self._first_rows[entries]
-        senses, confidences = np.zeros(len(mentions), np.int64), np.ones(len(mentions), np.float32)
+        whole = assign(np.ones((len(mentions), 1), np.float32))
         for size in np.flatnonzero(np.bincount(sizes)).tolist():
             alike = np.flatnonzero(sizes == size)
             if size == 1:  # the one question is whether the context says anything at all
@@ -104,15 +93,15 @@ class Lexicon:
             for part in slices(len(alike)):
                 some = alike[part]
                 descriptions = method.describe(mentions[some])
-                if size > 1:
-                    odds = self._odds(descriptions, first_rows[some, None] + np.arange(size))
-                    senses[some], confidences[some] = odds.argmax(axis=1), softmax(odds).max(axis=1)
-                mute = some[~descriptions.any(axis=1)]
-                senses[mute], confidences[mute] = -1, 0
-        return senses, confidences
+                odds = self._odds(descriptions, first_rows[some], size)
+                found = assign(softmax(odds, axis=1), is_mute=says_nothing(descriptions))
+                for name, values in vars(found).items():
+                    getattr(whole, name)[some] = values
+        return whole
 
     def decide(self, method: Method, mentions: Mentions) -> Decisions:
-        senses, confidences = self.classify(method, mentions)
+        found = self.classify(method, mentions)
+        senses, confidences = found.senses, found.confidences
         entries, cues = self._entries(mentions), np.zeros((len(mentions), CUES), np.int32)
         chose = np.flatnonzero((self.sizes[entries] > 1) & (senses >= 0))
         for part in slices(len(chose)):
@@ -134,8 +123,10 @@ class Lexicon:
     def _first_rows(self) -> np.ndarray:
         return offsets_of(self.sizes * (self.sizes > 1))
 
-    def _odds(self, descriptions: np.ndarray, rows: np.ndarray) -> np.ndarray:
-        own = np.arange(len(rows)).repeat(rows.shape[1])
+    def _odds(self, descriptions: np.ndarray, firsts: np.ndarray, size: int) -> np.ndarray:
+        if size == 1:
+            return np.zeros((len(firsts), 1))
+        rows, own = firsts[:, None] + np.arange(size), np.arange(len(firsts)).repeat(size)
         products = paired_products(self.directions, rows.ravel(), descriptions, own)
         return products.reshape(rows.shape) + self.priors[rows]
 
@@ -149,7 +140,9 @@ class Lexicon:
         places = offsets_of(self.sizes)[entries] + numbers - 1
         words = [terms[word] for word in self.words[entries].tolist()]
         return [
-            (word, f"{word}#{number}", self.labels[place]) if number else (word, None, None)
+            Answer(word, f"{word}#{number}", self.labels[place])
+            if number
+            else Answer(word, note=UNDECIDED)
             for word, number, place in zip(words, numbers.tolist(), places.tolist(), strict=True)
         ], choices
 
@@ -157,19 +150,16 @@ class Lexicon:
 _ARRAYS = [field.name for field in fields(Lexicon)[1:]]
 
 
-def is_stored(model: "Model") -> bool:
+def is_stored(model: StoredModel) -> bool:
     return _folder(model).is_dir()
 
 
-def _folder(model: "Model") -> Path:
-    name = f"lexicon-v{_FORMAT_VERSION}"
-    return cache_folder() / name / model.id if model.packed_from else model.data / "trees" / name
+def _folder(model: StoredModel) -> Path:
+    return model.contents.derived / f"lexicon-{recipe_digest(model.forest_method)}"
 
 
-def _lexicon_shard(folder: Path, words: np.ndarray) -> Lexicon:
-    from wsi_core.model import load
-
-    return Lexicon.of(load(folder), words)
+def _lexicon_shard(folder: Path, model_id: str, words: np.ndarray) -> Lexicon:
+    return Lexicon.of(StoredModel.reopen(folder, model_id), words)
 
 
 def _has_neighbours(method: Method, mentions: Mentions) -> np.ndarray:

@@ -10,7 +10,7 @@ from wsi_core.reading.documents import Document
 from wsi_core.reading.formats import read_source
 from wsi_core.reading.kinds import kind_of
 from wsi_core.reading.plain import pieces
-from wsi_core.reading.sources import Source
+from wsi_core.reading.source import Source
 from wsi_core.reading.streams import opened
 
 _IS_VISIBLE = np.array([not chr(point).isspace() for point in range(0x3002)])

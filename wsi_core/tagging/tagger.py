@@ -1,26 +1,24 @@
 """Finding the mentions in running text or in contexts, and asking the right cut about each."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property, lru_cache
+from itertools import compress
 from threading import Lock
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from wsi_core.errors import UnknownWord, WsiError
+from wsi_core.inventory.curated import CuratedModel
 from wsi_core.progress import Progress, silent, tracked
 from wsi_core.reading.documents import Annotation, Context
-from wsi_core.senses.cut import Cut, cut_tree
-from wsi_core.senses.headword import Headword, scan_mentions
-from wsi_core.senses.refined import Refined
+from wsi_core.senses.cut import Cut
+from wsi_core.senses.headword import Headword, locate_headword, scan_mentions
 from wsi_core.tagging.decisions import Decisions, Tag
-from wsi_core.tagging.lexicon import Lexicon, bare_induction, is_stored
-from wsi_core.text.encoding import index_texts, locate
+from wsi_core.tagging.lexicon import Lexicon, is_stored
 from wsi_core.text.indexed import IndexedText, Mentions
+from wsi_core.text.locating import index_texts, locate
 from wsi_core.text.vocabulary import Vocabulary
-
-if TYPE_CHECKING:
-    from wsi_core.model import Model
 
 _REMEMBERED_CUTS = 2048
 _REMEMBERED_FORMS = 500_000
@@ -44,7 +42,7 @@ class Tagger:
 
     def __init__(
         self,
-        model: "Model",
+        model: CuratedModel,
         words: str | Iterable[str] | None = None,
         k: int | None = None,
         *,
@@ -64,11 +62,6 @@ class Tagger:
         )
         self._whole: Lexicon | None = None
         self._loading = Lock()
-
-    @property
-    def reads_stored_trees(self) -> bool:
-        """Whether `grow_trees` makes this tagger faster."""
-        return self.method.name == Refined.name and self.encoder is None
 
     def refine_words(self, progress: Progress = silent) -> None:
         """Have the language model read each word's lines in the corpus, before any new text."""
@@ -105,18 +98,18 @@ class Tagger:
             raise WsiError("An encoder takes seconds for each word. Name the words to tag.")
         text = index_texts(self._vocabulary, texts, annotations)
         mentions = self._plain_mentions(text, kept=False)
-        if len(mentions) and self.k is None and self._has_stored_trees:
+        if len(mentions) and self.k is None and self.method.stores_trees and self.model.forest:
             parts = [self._lexicon(mentions).decide(self.method, mentions)]
         else:
             parts = list(self._word_by_word(mentions, progress))
-        return Decisions.in_text_order(text, parts + self._phrases(text, kept=False))
+        return Decisions.in_text_order(text, self._phrases(text, kept=False) + parts)
 
     def add_kept(self, decisions: Decisions) -> Decisions:
         if not self.kept:
             return decisions
         text = decisions.text
         words = self._word_by_word(self._plain_mentions(text, kept=True), silent)
-        return Decisions.in_text_order(text, [decisions, *words, *self._phrases(text, kept=True)])
+        return Decisions.in_text_order(text, [*self._phrases(text, kept=True), decisions, *words])
 
     def tag_contexts(self, contexts: Sequence[Context]) -> list[Tag]:
         """A tag for each context, which depends on that context and the model alone."""
@@ -133,14 +126,10 @@ class Tagger:
             for row in rows:
                 tags[row] = Tag(word, note=note or "the word is not in the context")
             if cut is not None:
-                headword, places = cut.induction.headword, positions[rows]
-                if not headword.is_plain and (places < 0).any():
-                    places = np.where(
-                        places < 0, _first_mentions(headword, located.text)[rows], places
-                    )
-                mentions = Mentions(located.text, places[places >= 0], len(headword.terms))
+                headword = cut.induction.headword
+                mentions, found = locate_headword(headword, located.text, positions[rows], rows)
                 answers = Decisions.by(cut, mentions).tags(self._vocabulary.terms)
-                for row, tag in zip(np.array(rows)[places >= 0].tolist(), answers, strict=True):
+                for row, tag in zip(compress(rows, found), answers, strict=True):
                     tags[row] = tag
         return tags
 
@@ -157,20 +146,19 @@ class Tagger:
             return None, "unknown word"
 
     def _senses(self, headword: Headword) -> Cut:
-        model, method, encoder = self.model, self._method_name, self.encoder
-        is_kept = str(headword) in self.kept
-        if self._has_stored_trees and headword.is_plain and not is_kept:
-            induction = bare_induction(model, headword.terms[0])
-        else:
-            induction = model.induce(headword, method=method, encoder=encoder)
-        k = self.k and min(self.k, induction.tree.max_k)
-        if is_kept:
-            return model.senses(headword, k, method=method, encoder=encoder)
-        return cut_tree(induction, k, examples=0)
+        is_kept, method = str(headword) in self.kept, self._method_name
+        return self.model.quick_senses(
+            headword, self.k, is_kept=is_kept, method=method, encoder=self.encoder
+        )
 
-    @property
-    def _has_stored_trees(self) -> bool:
-        return self.reads_stored_trees and self.model.forest is not None
+    @cached_property
+    def _kept_phrases(self) -> list[Headword]:
+        """And exact forms. New text has no parts of speech, so those kept with one are left out."""
+        headwords = []
+        for word in sorted(self.kept - self.model.vocabulary.ids.keys()):
+            with suppress(WsiError):  # it was kept before a rebuild
+                headwords.append(self.senses(self.model.headword(word)).induction.headword)
+        return [word for word in headwords if str(word) in self.kept and not word.pos]
 
     @cached_property
     def _wanted(self) -> dict[bool, np.ndarray]:
@@ -186,10 +174,11 @@ class Tagger:
         return Mentions(text, np.flatnonzero(self._wanted[kept][text.terms]))
 
     def _phrases(self, text: IndexedText, kept: bool) -> list[Decisions]:
-        """Of the phrases and exact forms that were asked for."""
+        """Of the phrases and exact forms that were asked for, or else kept."""
+        asked = self.headwords or (self._kept_phrases if kept else ())
         return [
             Decisions.by(self.senses(headword), scan_mentions(headword, text))
-            for headword in self.headwords or ()
+            for headword in asked
             if not headword.is_plain and (str(headword) in self.kept) == kept
         ]
 
@@ -210,7 +199,7 @@ class Tagger:
         return self._whole or Lexicon.of(self.model, words)
 
 
-def _headwords(model: "Model", words: str | Iterable[str]) -> list[Headword]:
+def _headwords(model: CuratedModel, words: str | Iterable[str]) -> list[Headword]:
     words = [words] if isinstance(words, str) else words
     headwords = list(dict.fromkeys(map(model.headword, words)))
     if not headwords:
@@ -218,12 +207,3 @@ def _headwords(model: "Model", words: str | Iterable[str]) -> list[Headword]:
     if tagged := next((word for word in headwords if word.pos), None):
         raise WsiError(f"Tagging reads no parts of speech. Ask for {tagged.text}, not {tagged}.")
     return headwords
-
-
-def _first_mentions(headword: Headword, text: IndexedText) -> np.ndarray:
-    """Where each text first has a phrase or an exact form, or -1."""
-    positions = scan_mentions(headword, text).positions
-    texts, firsts = np.unique(text.text_of(positions), return_index=True)
-    places = np.full(len(text.text_starts), -1)
-    places[texts] = positions[firsts]
-    return places

@@ -4,8 +4,8 @@ from importlib.util import find_spec
 from pathlib import Path
 from threading import Lock
 
-from wsi_core.home import cache_folder
-from wsi_core.storage import new_folder
+from wsi_core.storage.files import new_folder
+from wsi_core.storage.home import cache_folder
 from wsi_core.text.corpus import Corpus
 from wsi_core.text.vocabulary import Vocabulary
 
@@ -24,7 +24,7 @@ def example_corpus(vocabulary: Vocabulary, model_id: str) -> Corpus:
     folder = cache_folder() / "articles" / model_id
     with _INDEXING:
         if not folder.is_dir():
-            from wsi_core.reading.sources import find_sources
+            from wsi_core.reading.finding import find_sources
             from wsi_core.text.indexing import index_corpus
             from wsi_core.workers import Workers
 

@@ -9,15 +9,15 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-import orjson
 import pyarrow as pa
 
 from wsi_core.errors import UnreadableFile, WsiError
 from wsi_core.progress import Progress, silent, tracked
 from wsi_core.reading.documents import Document
 from wsi_core.reading.formats import TextColumnNeeded, read_source
-from wsi_core.reading.sources import Source
-from wsi_core.storage import load_array, new_folder, read_json, save_arrays
+from wsi_core.reading.source import Source
+from wsi_core.storage.arrays import load_array, save_arrays
+from wsi_core.storage.files import new_folder, read_json, to_json
 from wsi_core.text.language import Language
 from wsi_core.text.tokens import Block, tokenize
 from wsi_core.workers import Workers
@@ -139,7 +139,7 @@ def _write_block(folder: Path, documents: Sequence[Document], language: Language
         [document.text for document in documents],
         [document.annotation or language.segment(document.text) for document in documents],
     )
-    meta = [orjson.dumps(dict(doc.meta)) + b"\n" for doc in documents if not doc.continues]
+    meta = [to_json(dict(doc.meta)) + b"\n" for doc in documents if not doc.continues]
     with new_folder(folder) as draft:
         save_arrays(
             draft,
@@ -149,7 +149,7 @@ def _write_block(folder: Path, documents: Sequence[Document], language: Language
             opens_document=np.array([not document.continues for document in documents]),
             meta=np.frombuffer(b"".join(meta), np.uint8),
         )
-        (draft / "supplied.json").write_bytes(orjson.dumps([block.lemmas, block.tags]))
+        (draft / "supplied.json").write_bytes(to_json([block.lemmas, block.tags]))
 
 
 def tokenize_block(folder: Path) -> None:
@@ -167,10 +167,14 @@ def tokenize_block(folder: Path) -> None:
             text_starts=np.searchsorted(tokens.starts, text_starts),
             tags=tokens.tags if len(tokens.tag_names) > 1 else tokens.tags[:0],
         )
-        (draft / "tags.json").write_bytes(orjson.dumps(tokens.tag_names))
+        (draft / "tags.json").write_bytes(to_json(tokens.tag_names))
         spellings = pa.RecordBatch.from_arrays([tokens.spellings], ["spelling"])
-        with pa.ipc.new_file(str(draft / "spellings.arrow"), spellings.schema) as file:
-            file.write(spellings)
+        # Given a path, Arrow would keep it open, and Windows could not rename its folder.
+        with (
+            (draft / "spellings.arrow").open("wb") as file,
+            pa.ipc.new_file(file, spellings.schema) as writer,
+        ):
+            writer.write(spellings)
 
 
 def read_spellings(folder: Path) -> pa.Array:

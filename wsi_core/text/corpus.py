@@ -7,10 +7,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+import msgspec
 import numpy as np
-import orjson
 
-from wsi_core.storage import load_array, read_json
+from wsi_core.reading.documents import Context
+from wsi_core.storage.arrays import load_array
+from wsi_core.storage.files import read_json
 from wsi_core.text.indexed import IndexedText, Mentions
 
 
@@ -49,16 +51,26 @@ class Corpus:
 
     def metadata(self, document: int) -> dict[str, str]:
         start, end = self.meta_offsets[document : document + 2]
-        return orjson.loads(self.meta.data[start:end])
+        return msgspec.json.decode(self.meta.data[start:end])
 
     def source(self, document: int) -> str:
         """What to call a document under one of its lines."""
         meta = self.metadata(document)
         return meta.get("title") or meta.get("file", "")
 
+    def sources(self, mentions: Mentions) -> list[str]:
+        documents = self.document_of(mentions.positions).tolist()
+        names = {document: self.source(document) for document in set(documents)}
+        return [names[document] for document in documents]
+
+    def quote(self, mentions: Mentions) -> list[Context]:
+        """Each mention in its sentence, with its source."""
+        sourced = zip(mentions.sentences(), self.sources(mentions), strict=True)
+        return [Context(line.word, line.text, line.span, None, source) for line, source in sourced]
+
     @cached_property
     def _all_metadata(self) -> list[dict[str, str]]:
-        return [orjson.loads(line) for line in self.meta.tobytes().splitlines()]
+        return msgspec.json.Decoder().decode_lines(self.meta.data)
 
     def fields(self) -> list[str]:
         """The metadata fields, commonest first."""

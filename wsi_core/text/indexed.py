@@ -63,23 +63,6 @@ class IndexedText:
         return str(self.data.data[max(start, 0) : end], "utf-8", "ignore")
 
 
-@dataclass(frozen=True, slots=True)
-class Line:
-    """A mention as written, with the text on either side."""
-
-    left: str
-    word: str
-    right: str
-
-    @property
-    def text(self) -> str:
-        return self.left + self.word + self.right
-
-    @property
-    def span(self) -> tuple[int, int]:
-        return len(self.left), len(self.left) + len(self.word)
-
-
 @dataclass(frozen=True, eq=False)
 class Mentions:
     """Places in a text, each `width` tokens long. Index it as an array to choose some."""
@@ -136,17 +119,14 @@ class Mentions:
         forms, indexes = np.unique(padded.view(f"S{len(steps)}").ravel(), return_inverse=True)
         return [form.decode(errors="ignore") for form in forms], indexes
 
-    def sentences(self) -> list[Line]:
+    def sentences(self) -> list[Context]:
         return list(self._lines(_SENTENCE_END, _SENTENCE_BYTES))
 
-    def paragraphs(self, reach: int = _PARAGRAPH_BYTES) -> list[Line]:
+    def paragraphs(self, reach: int = _PARAGRAPH_BYTES) -> list[Context]:
         """Each mention in its paragraph, cut at `reach` bytes a side."""
         return list(self._lines(_PARAGRAPH_END, reach))
 
-    def contexts(self, reach: int = _SENTENCE_BYTES) -> list[Context]:
-        return [Context(line.word, line.text, line.span) for line in self.paragraphs(reach)]
-
-    def _lines(self, boundary: re.Pattern[str], reach: int) -> Iterator[Line]:
+    def _lines(self, boundary: re.Pattern[str], reach: int) -> Iterator[Context]:
         decode = self.text.decode
         starts, ends = self.byte_spans
         for start, end in zip(starts.tolist(), ends.tolist(), strict=True):
@@ -155,7 +135,7 @@ class Mentions:
             after = boundary.search(right)
             left = left[before[-1].end() :] if before else _whole_words(left[::-1])[::-1]
             right = right[: after.end()] if after else _whole_words(right)
-            yield Line(left.lstrip(), decode(start, end), right.rstrip())
+            yield Context.around(left.lstrip(), decode(start, end), right.rstrip())
 
 
 def _whole_words(cut: str) -> str:

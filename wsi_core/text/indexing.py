@@ -9,18 +9,11 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
+from wsi_core.numeric import index_type, offsets_of
 from wsi_core.progress import Progress, silent, tracked
-from wsi_core.reading.sources import Source
-from wsi_core.storage import (
-    array_writer,
-    index_type,
-    join_arrays,
-    load_array,
-    offsets_of,
-    read_json,
-    save_arrays,
-    write_json,
-)
+from wsi_core.reading.source import Source
+from wsi_core.storage.arrays import array_writer, join_arrays, load_array, save_arrays
+from wsi_core.storage.files import read_json, write_json
 from wsi_core.text.blocks import read_sources, tokenize_block
 from wsi_core.text.language import Language
 from wsi_core.text.lemmas import choose_vocabulary

@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -30,6 +30,7 @@ _SIMPLEMMA_CODES = {"no": "nb", "hr": "hbs", "sr": "hbs", "bs": "hbs"}
 # Varieties that share the standard language's written words, and that detection mixes up with it.
 _STANDARD = {"cmn": "zh", "wuu": "zh", "yue": "zh", "arb": "ar", "ary": "ar", "arz": "ar"}
 _STANDARD |= {"fil": "tl"}
+_ENGLISH_SHARE = 0.1  # of function words among the words of three letters or more
 _SURE = 0.5  # a passage that is less likely than this to be in any one language has no vote
 
 
@@ -71,6 +72,14 @@ class Language:
     def detect(cls, texts: Iterable[str]) -> "Language":
         """The language of most of the characters in `texts`."""
         return cls(next(iter(language_shares((text, len(text)) for text in texts)), UNKNOWN))
+
+    @classmethod
+    def english_or_detected(cls, texts: Sequence[str]) -> "Language":
+        """Detection takes long to load, and goes wrong on a few short lines."""
+        words = [word for text in texts for word in text.lower().split() if len(word) > 2]
+        listed = sum(map(_function_words("en").__contains__, words))
+        found = cls("en") if listed >= _ENGLISH_SHARE * len(words) else cls.detect(texts)
+        return cls("en") if found.code == UNKNOWN else found
 
     @property
     def name(self) -> str:

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from wsi_core.progress import Progress, tracked
-from wsi_core.storage import load_array, save_arrays
+from wsi_core.storage.arrays import load_array, save_arrays
 from wsi_core.text.blocks import read_spellings
 from wsi_core.text.language import MARKS, NUMBER, RARE, Language, fold
 from wsi_core.text.tokens import SUPPLIED

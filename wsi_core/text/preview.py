@@ -11,7 +11,7 @@ from wsi_core.errors import UnreadableFile
 from wsi_core.reading.documents import Document
 from wsi_core.reading.formats import TextColumnNeeded, read_source
 from wsi_core.reading.kinds import kind_of
-from wsi_core.reading.sources import Source
+from wsi_core.reading.source import Source
 from wsi_core.reading.streams import opened
 from wsi_core.reading.tables import open_table
 from wsi_core.text.corpus import Corpus

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 
+from wsi_core.numeric import offsets_of
 from wsi_core.reading.documents import Annotation
-from wsi_core.storage import offsets_of
 from wsi_core.text.language import REACH, SEPARATOR
 
 SUPPLIED = "\t"  # joins a written form to its supplied lemma

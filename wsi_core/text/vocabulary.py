@@ -9,7 +9,8 @@ from pathlib import Path
 
 import numpy as np
 
-from wsi_core.storage import load_array, read_json, save_arrays, write_json
+from wsi_core.storage.arrays import load_array, save_arrays
+from wsi_core.storage.files import read_json, write_json
 from wsi_core.text.language import EDGE, MARKS, NUMBER, PARAGRAPH, RARE, Language, fold
 
 EDGE_ID, RARE_ID, NUMBER_ID, PARAGRAPH_ID, STOP_ID = map(

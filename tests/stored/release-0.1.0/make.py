@@ -13,10 +13,11 @@ import sqlite3
 import sys
 from pathlib import Path
 
+from wsi_core.home import data_folder
+
 import wsi_core
 from tests.conftest import planted_documents
 from wsi_core.exports.exporting import export
-from wsi_core.home import data_folder
 
 
 def edit_every_way(model, word, other):

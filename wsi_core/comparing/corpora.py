@@ -1,0 +1,68 @@
+"""One model's senses in another model's corpus."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from wsi_core.errors import UnknownWord, WsiError
+from wsi_core.inventory.curated import CuratedModel
+from wsi_core.numeric import slices
+from wsi_core.senses.cut import Cut
+from wsi_core.senses.headword import find_mentions
+from wsi_core.text.indexed import IndexedText, Mentions
+from wsi_core.text.tokens import REACH
+from wsi_core.text.vocabulary import RARE_ID
+
+
+@dataclass(frozen=True, eq=False)
+class CorpusReader:
+    """`model` reads the corpus of `owner`, which may be itself."""
+
+    model: CuratedModel
+    owner: CuratedModel
+
+    def __post_init__(self) -> None:
+        if self.model.language != self.owner.language:
+            raise WsiError(
+                f"{self.model.name} is in {self.model.language} and {self.owner.name} is in "
+                f"{self.owner.language}. Compare corpora in one language."
+            )
+
+    @property
+    def is_own(self) -> bool:
+        return self.model.id == self.owner.id
+
+    @cached_property
+    def terms(self) -> np.ndarray:
+        """The model's id for each of the owner's terms."""
+        ids = self.model.vocabulary.ids
+        return np.array([ids.get(term, RARE_ID) for term in self.owner.vocabulary.terms], np.int32)
+
+    def translate(self, mentions: Mentions) -> Mentions:
+        """The owner's mentions, with the tokens around them, under the model's vocabulary."""
+        if self.is_own:
+            return mentions
+        text, size = mentions.text, 2 * REACH + mentions.width
+        tokens = (mentions.positions[:, None] + np.arange(-REACH, size - REACH)).ravel()
+        starts, lengths, terms, capitals = (
+            array.take(tokens, mode="clip")
+            for array in (text.starts, text.lengths, text.terms, text.capitals)
+        )
+        firsts = np.arange(len(mentions)) * size
+        excerpts = IndexedText(text.data, starts, lengths, self.terms[terms], capitals, firsts)
+        return Mentions(excerpts, firsts + REACH, mentions.width)
+
+    def lines(self, cut: Cut) -> tuple[Mentions, np.ndarray]:
+        """The owner's mentions of a cut's word, and each one's index in the cut, or -1."""
+        if self.is_own:
+            return cut.induction.mentions, cut.line_senses
+        corpus, none = self.owner.corpus, np.zeros(0, np.int64)
+        try:
+            mentions = find_mentions(self.owner.headword(cut.word), corpus)
+        except UnknownWord:
+            return Mentions(corpus.text, none), none
+        if cut.induction.sampled_from:  # an encoder is too slow for more
+            mentions = mentions[mentions.spread(len(cut.induction.mentions))]
+        parts = (self.translate(mentions[part]) for part in slices(len(mentions)))
+        return mentions, np.concatenate([none, *(cut.classify(part).senses for part in parts)])

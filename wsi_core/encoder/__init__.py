@@ -1,0 +1,1 @@
+"""Language models that give a word in its line a vector."""

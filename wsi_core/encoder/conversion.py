@@ -1,0 +1,54 @@
+"""Turning a checkpoint, once, into a folder that loads quickly."""
+
+import shutil
+from pathlib import Path
+
+import numpy as np
+
+from wsi_core.encoder.checkpoint import Checkpoint, read_checkpoint
+from wsi_core.encoder.graph import summing_graph, transformer_graph
+from wsi_core.encoder.pieces import TOKENIZER, Splitter
+from wsi_core.encoder.substitutes import save_substitutes
+from wsi_core.encoder.transformer import POSITIONS, TRIAL_WIDTH, Shape
+from wsi_core.encoder.tuning import Tuning
+from wsi_core.storage.arrays import save_arrays
+from wsi_core.storage.files import write_json
+
+
+def convert(source: Path, name: str, tuning: Tuning | None, out: Path) -> None:
+    checkpoint = read_checkpoint(source, name)
+    if tuning:
+        checkpoint = tuning.applied_to(checkpoint)
+        head = {"head": tuning.weights["head.weight"].T, "head_bias": tuning.weights["head.bias"]}
+        save_arrays(out, casings=tuning.weights["casings"], **head)
+    weights, first = checkpoint.weights, checkpoint.first_position
+    positions = weights["embeddings.position_embeddings.weight"][first + np.arange(POSITIONS)]
+    segment = weights.get("embeddings.token_type_embeddings.weight", np.zeros(1, np.float32))[0]
+    save_arrays(
+        out,
+        pieces=weights["embeddings.word_embeddings.weight"].astype(np.float16),
+        positions=positions + segment,
+        distance_bias=_distance_bias(checkpoint),
+    )
+    if checkpoint.fills_gaps:
+        save_substitutes(checkpoint, Splitter(source).whole_words(), out)
+    (out / "graph.onnx").write_bytes(
+        transformer_graph(checkpoint, tuning.frozen if tuning else None)
+    )
+    (out / "trial.onnx").write_bytes(summing_graph(TRIAL_WIDTH))
+    shutil.copyfile(source / TOKENIZER, out / TOKENIZER)
+    meaning = len(tuning.weights["head.bias"]) if tuning else 0
+    depths = tuning.depths if tuning else ()
+    write_json(
+        out / "shape.json", Shape(positions.shape[1], checkpoint.fills_gaps, depths, meaning)
+    )
+
+
+def _distance_bias(checkpoint: Checkpoint) -> np.ndarray:
+    """(heads or 1, positions, positions): what MPNet adds to attention scores; others add 0."""
+    table = checkpoint.weights.get("relative_attention_bias.weight", np.zeros((32, 1), np.float32))
+    ahead = np.arange(POSITIONS) - np.arange(POSITIONS)[:, None]
+    distance = np.abs(ahead)
+    # A direction has a bucket for each distance under 8, then two for each doubling.
+    buckets = np.where(distance < 8, distance, 8 + 2 * np.log2(distance.clip(8) / 8))
+    return np.moveaxis(table[buckets.astype(int).clip(max=15) + 16 * (ahead > 0)], -1, 0)

@@ -1,0 +1,179 @@
+"""Running a converted language model on lines of text."""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import numpy as np
+from scipy.special import softmax
+
+from wsi_core.encoder.pieces import LOWER, Splitter
+from wsi_core.encoder.word_classes import WORD_CLASSES
+from wsi_core.numeric import slices, unit
+from wsi_core.reading.documents import Context
+from wsi_core.storage.arrays import load_array
+from wsi_core.workers import start_workers
+
+REACH = 20  # word pieces a side
+POSITIONS = 64
+TRIAL_WIDTH = 64
+_WORD_PIECES = 12
+_BATCH_PIECES = 400  # larger batches fall out of the processor's cache
+_HIDDEN = -1e4  # added to an attention score
+
+
+@dataclass(frozen=True)
+class Shape:
+    width: int
+    fills_gaps: bool
+    depths: tuple[int, ...]  # that a tuned model's head reads; an untuned one has none
+    head_outputs: int
+
+    @classmethod
+    def load(cls, folder: Path) -> "Shape":
+        return msgspec.json.decode((folder / "shape.json").read_bytes(), type=cls)
+
+    @property
+    def is_tuned(self) -> bool:
+        return bool(self.depths)
+
+    @property
+    def reading(self) -> np.dtype:
+        """The vectors that a line gets."""
+        sizes = {"word": self.width, "line": self.width}
+        if self.is_tuned:
+            classes = len(WORD_CLASSES)
+            sizes = {"sense": self.head_outputs - classes, "word_class": classes}
+        sizes |= {"gap": self.width} if self.fills_gaps else {}
+        return np.dtype([(name, np.float16, (size,)) for name, size in sizes.items()])
+
+
+@dataclass(frozen=True, slots=True)
+class Pieces:
+    cased: list[tuple[int, int]]  # each id with its casing, between the start and end marks
+    word: slice
+
+
+def _session(graph: Path, is_wary: bool) -> Any:
+    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # read as the runtime starts
+    import onnxruntime
+
+    onnxruntime.disable_telemetry_events()
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1  # a batch a core scales better
+    options.log_severity_level = 4
+    options.add_session_config_entry("session.x64quantprecision", str(int(is_wary)))
+    return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+
+
+def _sums_overflow(folder: Path) -> bool:
+    """The fastest 8-bit products do, silently, on x86 processors that lack VNNI."""
+    ones = np.ones((TRIAL_WIDTH, TRIAL_WIDTH), np.float32)
+    (sums,) = _session(folder / "trial.onnx", is_wary=False).run(None, {"states": ones})
+    return not np.allclose(sums, TRIAL_WIDTH, rtol=1e-3)
+
+
+class Transformer:
+    def __init__(self, folder: Path) -> None:
+        self.shape, self._splitter = Shape.load(folder), Splitter(folder)
+        self._session = _session(folder / "graph.onnx", is_wary=_sums_overflow(folder))
+        self._arrays = {path.stem: load_array(folder, path.stem) for path in folder.glob("*.npy")}
+
+    def split(self, line: Context, reach: int = REACH) -> Pieces:
+        left, form, right = line.parts
+        before, splitter = left.rstrip(), self._splitter
+        space = " " if before != left else ""  # some tokenizers join it to the next word
+        pieces = splitter.cased if self.shape.is_tuned else splitter.caseless
+        word = pieces(space + form)[:_WORD_PIECES] or [(splitter.mask, LOWER)]
+        head = [(splitter.start, LOWER), *pieces(before)[-reach:]]
+        cased = [*head, *word, *pieces(right)[:reach]][: POSITIONS - 1]
+        return Pieces([*cased, (splitter.end, LOWER)], slice(len(head), len(head) + len(word)))
+
+    def read(
+        self, lines: Sequence[Context], reach: int = REACH
+    ) -> Iterator[tuple[list[int], np.ndarray]]:
+        """Yield the indexes of some of the lines, and their `Shape.reading`."""
+        split = [self.split(line, reach) for line in lines]
+        by_length = defaultdict(list)  # so that nothing is padded
+        for index, pieces in enumerate(split):
+            by_length[len(pieces.cased)].append(index)
+        batches = [
+            indexes[part]
+            for length, indexes in sorted(by_length.items(), reverse=True)
+            for part in slices(len(indexes), _BATCH_PIECES // length)
+        ]
+        with start_workers() as workers:
+            read = workers.threads(self._readings, ([split[at] for at in b] for b in batches))
+            yield from zip(batches, read, strict=True)
+
+    def _readings(self, batch: Sequence[Pieces]) -> np.ndarray:
+        states, shape = self.states(batch), self.shape
+        readings = np.empty(len(batch), shape.reading)
+        if shape.is_tuned:
+            readings["sense"], readings["word_class"] = self.head(states["word"])
+        else:
+            readings["word"] = states["word"][2 * len(states["word"]) // 3 :].mean(axis=0)
+            readings["line"] = states["line"][-1]
+        if shape.fills_gaps:
+            readings["gap"] = states["gap"][-1]
+        return readings
+
+    def head(self, states: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """From (layers, words, width) to the words' sense vectors and chances of each class."""
+        features = np.hstack([states[depth - 1] for depth in self.shape.depths])
+        outputs = features @ self._arrays["head"] + self._arrays["head_bias"]
+        senses, classes = np.hsplit(outputs, [-len(WORD_CLASSES)])
+        return unit(senses), softmax(classes, axis=1)
+
+    def states(self, batch: Sequence[Pieces]) -> dict[str, np.ndarray]:
+        """The mean state of the `word`, the `line` and the `gap`, as (layers, lines, width).
+
+        The lines are of equal length. The gap is a mask token that shares the word's position and
+        sees all but the word, while nothing sees it. So one pass also tells what could replace it.
+        """
+        length, gaps = len(batch[0].cased), int(self.shape.fills_gaps)
+        gap = [(self._splitter.mask, LOWER)] * gaps
+        ids, casings = np.array([pieces.cased + gap for pieces in batch]).transpose(2, 0, 1)
+        places = np.array([[*range(length), *[pieces.word.start] * gaps] for pieces in batch])
+        is_word = np.zeros(ids.shape, bool)
+        for marks, pieces in zip(is_word, batch, strict=True):
+            marks[pieces.word] = True
+        sees = np.ones((*ids.shape, length + gaps), bool)
+        sees[:, :length, length:], sees[:, length:] = False, ~is_word[:, None]
+        steps = np.broadcast_to(np.arange(length + gaps), ids.shape)
+        probes = {"word": is_word} | ({"gap": steps == length} if gaps else {})
+        probes |= {} if self.shape.is_tuned else {"line": (steps > 0) & (steps < length - 1)}
+        pooled = self.pooled(ids, casings, places, sees, np.stack(list(probes.values()), axis=1))
+        return {name: pooled[:, :, place] for place, name in enumerate(probes)}
+
+    def pooled(
+        self,
+        ids: np.ndarray,
+        casings: np.ndarray,
+        places: np.ndarray,
+        sees: np.ndarray,
+        probes: np.ndarray,
+    ) -> np.ndarray:
+        """(layers, lines, probes, width): the mean state of the tokens that each probe marks.
+
+        The first three are (lines, tokens). `sees` (lines, tokens, tokens) says who sees whom.
+        """
+        arrays, is_read = self._arrays, probes.any(axis=1)
+        bias = arrays["distance_bias"][:, places[:, :, None], places[:, None]].swapaxes(0, 1)
+        bias = np.where(sees[:, None], bias, np.float32(_HIDDEN))
+        pooling = (probes / probes.sum(axis=2, keepdims=True).clip(1)).astype(np.float32)
+        read = np.argsort(~is_read, axis=1, kind="stable")[:, : is_read.sum(axis=1).max()]
+        inputs = {
+            "embedded": arrays["pieces"][ids] + arrays["positions"][places],
+            "attention_bias": np.ascontiguousarray(bias),
+            "pooling": pooling,
+            "chosen": np.eye(ids.shape[1], dtype=np.float32)[read],
+            "chosen_bias": np.take_along_axis(bias, read[:, None, :, None], axis=2),
+            "chosen_pooling": np.take_along_axis(pooling, read[:, None], axis=2),
+        }
+        inputs |= {"casing": arrays["casings"][casings]} if self.shape.is_tuned else {}
+        return np.stack(self._session.run(None, inputs))

@@ -1,0 +1,1 @@
+"""Senses from a language model's view of each mention."""

@@ -1,0 +1,57 @@
+"""Every threshold of finding senses with an encoder. `python -m training.cut_rule` fits them."""
+
+from dataclasses import dataclass, replace
+
+
+@dataclass(frozen=True)
+class ContextualSettings:
+    sample: int = 300  # mentions that a tree grows from
+
+    # Each view's part in the likeness of two mentions.
+    sense: float = 0.0
+    word_class: float = 0.0
+    word: float = 0.0
+    gap: float = 0.0
+    line: float = 0.0
+    topics: float = 0.0
+    inflection: float = 0.0  # the part of a form's difference that is put down to grammar
+
+    # The tree.
+    leaves: int = 14
+    smallest_leaf: int = 3
+    tightness: float = 0.5  # the power of their inner likeness that divides two groups' likeness
+    touch: float = 0.0  # the weight of nearest neighbours that link them
+    doubt: float = 0.3  # over a group's size: a few mentions must differ more to stand apart
+    depth: float = 1.0  # scales the heights
+
+    # The suggested cut.
+    fewest: int = 30  # mentions, below which it is 1
+    ambiguous: float = 0.28  # the height that the first split must pass
+    distinct: float = 0.15  # the height of the cut...
+    contrast: float = 0.25  # ...which rises by this part of the first split's
+    most_suggested: int = 7
+
+    # Choosing a sense: see `SenseTree`.
+    prior: float = 0.02
+    sharpness: float = 20.0
+
+    context_pull: float = 0.45  # on a sense's vector, against 1 for the word's own
+
+
+GAP_FILLER = ContextualSettings(word=1, gap=1, line=0.5, topics=1, inflection=0.4, touch=0.5)
+SENTENCE_ENCODER = ContextualSettings(
+    word=0.5, line=0.5, topics=1, inflection=0.4, touch=0.5, depth=1.5
+)
+TUNED = ContextualSettings(
+    sense=1,
+    word_class=0.1,
+    topics=0.3,
+    leaves=24,
+    smallest_leaf=2,
+    tightness=0.1,
+    fewest=2,
+    ambiguous=0.45,
+    distinct=0.34,
+    contrast=0.2,
+)
+DISTILLED = replace(TUNED)

@@ -1,0 +1,222 @@
+"""A model as it is stored, and the trees that each method grows from it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+
+from wsi_core.encoder.names import encoder_name
+from wsi_core.errors import UnknownWord, WsiError
+from wsi_core.methods.contents import Provenance, open_contents
+from wsi_core.methods.growing import grow_forest
+from wsi_core.methods.paper.method import SpectralWithEM
+from wsi_core.methods.paper.spectral import Spectral
+from wsi_core.methods.refined.method import Refined
+from wsi_core.methods.refined.settings import RefinedSettings
+from wsi_core.progress import Progress, silent
+from wsi_core.senses.forest import Forest
+from wsi_core.senses.headword import Headword, find_mentions, resolve
+from wsi_core.senses.induction import Induction, Method, recipe_of
+from wsi_core.storage.folders import damaged, find_model, read_manifest
+from wsi_core.storage.versions import identity_of
+from wsi_core.text.corpus import Corpus
+from wsi_core.text.indexed import Mentions
+from wsi_core.workers import start_workers
+
+_REMEMBERED_WORDS = 128
+
+
+class StoredModel:
+    """Topics, vectors, a corpus and perhaps every word's tree. It can be shared between threads."""
+
+    def __init__(self, path: Path, manifest: dict[str, Any], settings: RefinedSettings) -> None:
+        self.path, self.name = path, path.name
+        self.id: str = manifest["id"]  # of this build
+        self.identity = identity_of(manifest)  # of the model, through all its builds
+        self.settings: dict[str, Any] = manifest["settings"]
+        self.provenance = Provenance.read(path, manifest)
+        self.contents = open_contents(path, manifest)
+        self.space, self.vocabulary = self.contents.space, self.contents.space.vocabulary
+        senses = self.contents.context_senses
+        self.forest_method: Method = Refined(self.space, settings)
+        paper = (
+            SpectralWithEM(self.space, context_senses=senses) if senses else Spectral(self.space)
+        )
+        self._methods = {method.name: method for method in (self.forest_method, paper)}
+        self._usual = paper if senses else self.forest_method
+        self._contextual: dict[str, Method] = {}
+        self._forest: Forest | None = None
+        self._remembered: dict[tuple[Headword, Method], Induction] = {}
+
+    @classmethod
+    def open(cls, path: str | Path | None = None, settings: RefinedSettings | None = None) -> Self:
+        """By folder or by name, or else the bundled English model. `settings` are for tuning."""
+        folder = find_model(path)
+        manifest = read_manifest(folder)
+        with _damage_explained(folder):
+            return cls(folder, manifest, settings or RefinedSettings())
+
+    @classmethod
+    @lru_cache(maxsize=1)
+    def reopen(cls, path: Path, model_id: str) -> Self:
+        """In a worker, the very build that its caller has open."""
+        model = cls.open(path)
+        if model.id != model_id:
+            raise _rebuilt(path)
+        return model
+
+    def __repr__(self) -> str:
+        return f"<Model {self.name}: {len(self.vocabulary.by_frequency):,} words>"
+
+    @property
+    def corpus(self) -> Corpus:
+        """Where the lines come from."""
+        return self.contents.corpus
+
+    @property
+    def language(self) -> str:
+        return self.vocabulary.language.code
+
+    @property
+    def data(self) -> Path:
+        """The folder of this build, for work that needs its files."""
+        if not self.contents.data.is_dir():
+            raise _rebuilt(self.path)
+        return self.contents.data
+
+    def info(self) -> dict[str, Any]:
+        return {
+            "name": self.name,
+            "id": self.id,
+            "documents": self.provenance.documents,
+            "tokens": self.provenance.tokens,
+            **({"credit": self.provenance.credit} if self.provenance.credit else {}),
+            "vocabulary": len(self.vocabulary.by_frequency),
+            "language": self.language,
+            "topics": self.space.topics,
+            "settings": self.settings,
+        }
+
+    def report(self) -> dict[str, Any]:
+        """The files that the build `read`, and those it `skipped`, each with the `reason`."""
+        return self.contents.report
+
+    @property
+    def forest(self) -> Forest | None:
+        """Every word's tree, if `grow_trees` has run with the method as it is today."""
+        if self._forest is None and (self.contents.data / "trees").is_dir():
+            with _damage_explained(self.path):
+                stored = self.contents.load_forest()
+            self._forest = stored if stored.recipe == recipe_of(self.forest_method) else None
+        return self._forest
+
+    def grow_trees(
+        self,
+        *,
+        workers: int | None = None,
+        scheduler: str | None = None,
+        progress: Progress = silent,
+    ) -> None:
+        """Compute and store every word's tree, unless that is done."""
+        if self.forest is not None:
+            return
+        if not self.provenance.is_at_hand:
+            raise WsiError(
+                f"The trees of {self.name} are another release's, and it has no texts to grow "
+                "new ones from. Pack it again with this release."
+            )
+        from filelock import FileLock
+
+        with _failed_writing_explained(self.path), FileLock(self.data / "trees.lock"):
+            if self.forest is None:  # a second caller waits, then finds them done
+                with start_workers(workers, scheduler, self.data) as pool:
+                    grow_forest(self.forest_method, self.corpus, self.data, pool, progress)
+
+    def headword(self, word: str | Headword, pos: str | None = None) -> Headword:
+        if isinstance(word, Headword):
+            return word
+        return resolve(word, self.vocabulary, self.corpus, pos)
+
+    def method(self, name: str | None = None, encoder: str | None = None) -> Method:
+        """The model's usual method, or another. An encoder is not downloaded yet."""
+        if name and name not in self._methods:
+            raise WsiError(f"There is no method {name!r}. Choose from: {', '.join(self._methods)}.")
+        if not encoder:
+            return self._methods[name] if name else self._usual
+        from wsi_core.methods.contextual.method import Contextual
+
+        encoder = encoder_name(encoder, self.language)
+        if encoder not in self._contextual:
+            any_words = Mentions(self.corpus.text, self.corpus.postings)
+            self._contextual.setdefault(encoder, Contextual(self.space, any_words, encoder))
+        return self._contextual[encoder]
+
+    def induce(
+        self,
+        word: str | Headword,
+        *,
+        pos: str | None = None,
+        method: str | None = None,
+        encoder: str | None = None,
+        progress: Progress = silent,
+    ) -> Induction:
+        """A word's tree, and the leaf of each of its lines."""
+        return self._remembering(self.headword(word, pos), self.method(method, encoder), progress)
+
+    def _remembering(self, headword: Headword, method: Method, progress: Progress) -> Induction:
+        key = headword, method
+        induction = self._remembered.pop(key, None) or self._induce(*key, progress)
+        self._remembered[key] = induction
+        for stale in list(self._remembered)[:-_REMEMBERED_WORDS]:
+            self._remembered.pop(stale, None)
+        return induction
+
+    def tree_alone(self, headword: Headword, method: Method) -> Induction:
+        """A word's tree, without its lines if that is quicker."""
+        if forest := self._forest_with(headword, method):
+            none = np.zeros(0, np.uint8)
+            mentions = Mentions(self.corpus.text, none.astype(np.int64))
+            return Induction(headword, method, forest.tree(headword.rarest), mentions, none, none)
+        return self._remembering(headword, method, silent)
+
+    def _forest_with(self, headword: Headword, method: Method) -> Forest | None:
+        return self.forest if headword.is_plain and method is self.forest_method else None
+
+    def _induce(self, headword: Headword, method: Method, progress: Progress) -> Induction:
+        mentions = find_mentions(headword, self.corpus)
+        if forest := self._forest_with(headword, method):
+            tree = forest.tree(headword.rarest)
+            if stored := forest.sorted_mentions(headword.rarest, self.corpus):
+                return Induction(headword, method, tree, mentions, *stored)
+            return Induction.sort(headword, method, tree, mentions)
+        if not len(mentions) and (method.grows_from_mentions or not headword.is_plain):
+            at_hand = self.provenance.is_at_hand
+            remedy = "Check its spelling" if at_hand else "Build a model from more text"
+            raise UnknownWord(f"No line of this corpus has {headword}. {remedy}, or try another.")
+        return method.induce(headword, mentions, progress)
+
+
+def _rebuilt(path: Path) -> WsiError:
+    return WsiError(f"The model in {path} was rebuilt or moved while it was open. Open it again.")
+
+
+@contextmanager
+def _failed_writing_explained(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise WsiError(
+            f"The trees cannot be stored in {folder} ({error.strerror or error}). Check the free "
+            "disk space and the permissions. The next run goes on where this one stopped."
+        ) from error
+
+
+@contextmanager
+def _damage_explained(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, ValueError, KeyError, TypeError, EOFError) as error:
+        raise damaged(folder, error) from error

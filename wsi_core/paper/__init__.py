@@ -1,1 +1,0 @@
-"""The stages that only the paper's pipeline has: skip-gram vectors and their EM refinement."""

@@ -1,0 +1,125 @@
+"""What a way of finding senses must provide, and what comes of applying one."""
+
+import hashlib
+from dataclasses import asdict, dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, ClassVar, Protocol
+
+import numpy as np
+
+from wsi_core.dive.sense_vectors import SenseVectors
+from wsi_core.dive.space import Space
+from wsi_core.numeric import slices
+from wsi_core.progress import Progress
+from wsi_core.senses.headword import Headword
+from wsi_core.senses.tree import SenseTree
+from wsi_core.text.indexed import Mentions
+
+_BATCH = 1000  # mentions described at once, which stay in the cache
+
+
+class Method(Protocol):
+    """One way from mentions to a tree. All that other code may ask of one is here."""
+
+    name: ClassVar[str]  # for people and for stored files, never for a decision
+    stores_trees: ClassVar[bool] = False  # whether `grow_trees` makes it quicker
+    grows_from_mentions: ClassVar[bool] = True  # else its leaves are topics, as DIVE gave them
+
+    if TYPE_CHECKING:  # a real property would shadow a subclass's field
+
+        @property
+        def space(self) -> Space: ...
+
+        @property
+        def settings(self) -> Any:
+            """A frozen dataclass, with every threshold."""
+
+    @property
+    def word_senses(self) -> SenseVectors:
+        """The vectors that it gives to the words of a context."""
+        return SenseVectors.of_words(self.space.vectors)
+
+    def prepare(self, mentions: Mentions, progress: Progress, word: str) -> None:
+        """Do the slow part of `describe`, if there is one, in view of the user."""
+        return
+
+    def describe(self, mentions: Mentions) -> np.ndarray:
+        """(mentions, dimensions), of length 1, or zero where a context says nothing."""
+
+    def induce(self, headword: Headword, mentions: Mentions, progress: Progress) -> "Induction":
+        """Grow a word's tree and sort its mentions, or a sample of them, into the leaves."""
+
+    def sense_vectors(self, induction: "Induction", members: np.ndarray) -> np.ndarray:
+        """A vector among the word vectors for each row of `members` (senses, leaves)."""
+
+
+def recipe_of(method: Method) -> dict[str, Any]:
+    """What stored trees record, and must agree with."""
+    return {"method": method.name, "settings": asdict(method.settings)}
+
+
+def recipe_digest(method: Method) -> str:
+    return hashlib.sha256(repr(recipe_of(method)).encode()).hexdigest()[:8]
+
+
+@dataclass(frozen=True, eq=False)
+class Induction:
+    """A word's tree, and the leaf of each of its lines.
+
+    In a packed model the lines come from another corpus than the one that `tree.counts` counts.
+    """
+
+    headword: Headword
+    method: Method
+    tree: SenseTree
+    mentions: Mentions
+    leaves: np.ndarray
+    fits: np.ndarray  # how typical each mention is of its leaf, from 0 to 255
+    sampled_from: int = 0  # how many mentions the corpus has, if the method may read only some
+
+    @classmethod
+    def sort(
+        cls,
+        headword: Headword,
+        method: Method,
+        tree: SenseTree,
+        mentions: Mentions,
+        descriptions: np.ndarray | None = None,
+    ) -> "Induction":
+        """Sort mentions into a tree's leaves. Pass their `descriptions` if they are at hand."""
+        batches = (method.describe(batch) for batch in _batches(mentions))
+        chosen = map(tree.choose, batches if descriptions is None else [descriptions])
+        leaves, cosines = map(np.concatenate, zip(*chosen, strict=True))
+        fits = (255 * cosines.clip(0, 1)).astype(np.uint8)
+        return cls(headword, method, tree, mentions, leaves, fits)
+
+    def placing(self, mentions: Mentions) -> "Induction":
+        """Other mentions, sorted into the same tree."""
+        return self.sort(self.headword, self.method, self.tree, mentions)
+
+    def extended(self, mentions: Mentions, sample: np.ndarray) -> "Induction":
+        """The same for all of `mentions`, of which those at the indexes `sample` are done."""
+        if len(sample) == len(mentions):
+            return self
+        is_left = np.ones(len(mentions), bool)
+        is_left[sample] = False
+        rest = self.placing(mentions[is_left])
+        leaves, fits = np.empty((2, len(mentions)), np.uint8)
+        leaves[sample], leaves[is_left] = self.leaves, rest.leaves
+        fits[sample], fits[is_left] = self.fits, rest.fits
+        return replace(self, mentions=mentions, leaves=leaves, fits=fits)
+
+    def counted(self) -> "Induction":
+        """The same, with the tree's counts taken from these mentions."""
+        counts = np.bincount(self.leaves, minlength=self.tree.max_k)
+        return replace(self, tree=replace(self.tree, counts=counts))
+
+    @cached_property
+    def probabilities(self) -> np.ndarray:
+        """(mentions, leaves)"""
+        described = map(self.method.describe, _batches(self.mentions))
+        return np.concatenate([self.tree.probabilities(batch) for batch in described])
+
+
+def _batches(mentions: Mentions) -> list[Mentions]:
+    return [mentions[part] for part in slices(len(mentions) or 1, _BATCH)]

@@ -1,0 +1,1 @@
+"""Files on disk: arrays, tables, model folders, and their versions."""
