@@ -1,0 +1,69 @@
+"""WordNet 3.0's database files: each lemma's senses, with their definitions and examples."""
+
+import re
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from pathlib import Path
+
+_FILES = {"1": "noun", "2": "verb", "3": "adj", "4": "adv", "5": "adj"}  # by a key's first digit
+
+
+@dataclass(frozen=True)
+class Synset:
+    number: int
+    field: int  # the lexicographer file, such as "verbs of motion"
+    synonyms: tuple[str, ...]
+    definition: str
+    examples: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class WordNet:
+    synsets: list[Synset]
+    by_key: dict[str, Synset]
+    by_lemma: dict[str, list[Synset]]
+    tagged: Counter[str]  # how often each lemma is labelled in the whole of SemCor
+    irregular: dict[str, set[str]]
+
+    @classmethod
+    def read(cls, folder: Path) -> "WordNet":
+        synsets: dict[tuple[str, str], Synset] = {}
+        irregular = defaultdict(set)
+        for part in dict.fromkeys(_FILES.values()):
+            for line in _lines(folder / f"data.{part}"):
+                synsets[part, line[:8]] = _synset(len(synsets), line)
+            for form, *lemmas in map(str.split, _lines(folder / f"{part}.exc")):
+                for lemma in lemmas:
+                    irregular[lemma].add(form)
+        by_key, by_lemma, tagged = {}, defaultdict(list), Counter[str]()
+        for key, offset, _, count in map(str.split, _lines(folder / "index.sense")):
+            lemma, _, code = key.partition("%")
+            by_key[key] = synsets[_FILES[code[0]], offset]
+            by_lemma[lemma].append(by_key[key])
+            tagged[lemma] += int(count)
+        return cls(list(synsets.values()), by_key, dict(by_lemma), tagged, dict(irregular))
+
+    def forms(self, lemma: str) -> set[str]:
+        """Every inflection of a lemma, among some that do not exist."""
+        stems = lemma, lemma.removesuffix("e"), lemma + lemma[-1], re.sub("y$", "i", lemma)
+        endings = "s", "es", "ed", "ing", "er", "est"
+        regular = {stem + ending for stem in stems for ending in endings}
+        return {lemma, *regular, *self.irregular.get(lemma, ())}
+
+
+def _lines(path: Path) -> list[str]:
+    """The licence at the head of a file is indented."""
+    return [line for line in path.read_text("latin-1").splitlines() if not line.startswith(" ")]
+
+
+def _synset(number: int, line: str) -> Synset:
+    head, _, gloss = line.partition(" | ")
+    _, field, _, size, *rest = head.split()
+    words = (re.sub(r"\(\w+\)$", "", word) for word in rest[: 2 * int(size, 16) : 2])
+    return Synset(
+        number,
+        int(field),
+        tuple(word.replace("_", " ") for word in words),
+        gloss.partition('"')[0].strip("; "),
+        tuple(re.findall('"([^"]+)"', gloss)),
+    )
