@@ -1,6 +1,6 @@
 """Edits on a frequent word, whole-vocabulary exports, and what teaching gains.
 
-    python -m benchmarks.inventory DATA_FOLDER [--model DIR] [--parts edits,teaching,exports]
+    python -m benchmarks.inventory DATA_FOLDER [--model DIR] [--parts A,B]
 
 Without a model, one is built from the English Wikipedia text, which takes minutes.
 """
@@ -18,6 +18,7 @@ from unittest.mock import Mock
 import numpy as np
 
 import wsi_core
+from benchmarks.measuring import unpack_enwiki
 from wsi_core.evaluation.sets import read_coarsewsd
 from wsi_core.exports.exporting import Selection, export
 from wsi_core.exports.formats import FORMATS
@@ -28,11 +29,16 @@ from wsi_core.inventory.recording import record
 from wsi_core.inventory.teaching import TaughtClassifier
 from wsi_core.model import Model
 from wsi_core.reading.documents import Context
+from wsi_core.senses.cut import Cut, Sense
 from wsi_core.senses.induction import Induction
 from wsi_core.text.indexed import Mentions
 from wsi_core.text.locating import locate
 
 ROUNDS, LINES_A_ROUND = 3, 10
+REBUILT_WORDS = (
+    "bank cell rock star apple bass spring plant court race pitch mouse crane seal jam table run "
+    "light match bar organ mole port tank club deck key scale field charge"
+).split()
 
 
 def timed(name: str, work: Callable[[], Any]) -> Any:
@@ -121,11 +127,36 @@ def teaching(model: Model, folder: Path) -> None:
         print(f"    {stage:20}{100 * score:.1f}")
 
 
+def rebuild(data: Path, folder: Path) -> None:
+    """Keep words at four senses or more on part of the text, then rebuild from all of it."""
+
+    def senses_of_lines(model: Model, cut: Cut) -> dict[Context, int]:
+        lines = model.corpus.quote(cut.induction.mentions)
+        return dict(zip(lines, cut.numbers(cut.line_senses).tolist(), strict=True))
+
+    parts, out, kept = unpack_enwiki(data, folder / "texts"), folder / "growing", []
+    model = wsi_core.build(parts[:3], out)
+    for cut in map(model.senses, REBUILT_WORDS):
+        cut = model.edit(model.senses(cut.word, min(cut.max_k, max(cut.k, 4)))).keep()
+        kept.append((cut, senses_of_lines(model, cut)))
+    model, stayed, pairs = wsi_core.build(parts, out), list[bool](), list[tuple[Sense, Sense]]()
+    for before, lines in kept:
+        now = senses_of_lines(model, after := model.senses(before.word))
+        stayed += [now[line] == number for line, number in lines.items() if line in now]
+        pairs += zip(before, after, strict=True)
+    print(f"{np.mean(stayed):.2%} of {len(stayed):,} lines keep their sense")
+    emptied, same = (
+        sum(not b.count for _, b in pairs),
+        sum(a.examples == b.examples for a, b in pairs),
+    )
+    print(f"Of {len(pairs)} senses, {emptied} are emptied and {same} keep their examples")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--model")
-    parser.add_argument("--parts", default="edits,teaching,exports")
+    parser.add_argument("--parts", default="edits,teaching,exports,rebuild")
     args = parser.parse_args()
     with TemporaryDirectory() as scratch:
         folder = Path(scratch)
@@ -138,6 +169,7 @@ def main() -> None:
             "edits": partial(edits, model),
             "teaching": partial(teaching, model, args.data / "eval" / "coarsewsd20"),
             "exports": partial(exports, model, folder),
+            "rebuild": partial(rebuild, args.data, folder),
         }
         for part in args.parts.split(","):
             parts[part]()

@@ -67,7 +67,7 @@ def show_word(session: Session, model: Model, cut: Cut, view: View) -> None:
         st.caption(plain(provenance(model, cut)))
     show_tabs(session, model, cut, view)
     figure_2 = st.expander(
-        "How the ego network is made (the paper's Figure 2)",
+        "How the paper's method makes its network (its Figure 2)",
         key="figure2",
         on_change="rerun",
         bind="query-params",

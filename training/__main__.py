@@ -23,7 +23,8 @@ from wsi_core.encoder.pieces import Splitter
 from wsi_core.encoder.transformer import Transformer
 from wsi_core.encoder.tuning import Tuning
 
-PASSES = {"default": 2.0, "multilingual": 1.0, BUNDLED: 3.0}
+PASSES = {"default": 2.0, "multilingual": 1.0, BUNDLED: 2.7}
+STRIDES = {"default": 1, "multilingual": 2}  # 2 takes every other labelled line
 WIKIPEDIA_WORDS = 3_200_000
 
 
@@ -43,7 +44,7 @@ class Recipe:
         return labelled_lines(self.corpora, self.treebank, held_out, splitter)
 
     def teacher(self, name: str) -> Tuned:
-        lines, folder = self.labelled(name), self.work / name
+        lines, folder = self.labelled(name)[:: STRIDES[name]], self.work / name
         if not (glosses := folder / "glosses.pt").exists():
             save(gloss_vectors(self.wordnet, lines), glosses)
         return teacher.tune(

@@ -27,7 +27,7 @@ from wsi_core.numeric import slices
 BASE = "sentence-transformers/all-MiniLM-L12-v2"
 LAYERS = 8  # the lowest; with more, 400 lines take over half a second
 _BATCH, _PARTS = 40, 2  # rows, and in how many parts
-_RATE = 4e-4
+_RATE = 7e-4
 _COMMON, _USUAL = 1e-3, 1e-4  # shares of the text: such words are thinned, and weigh less
 _UNAMBIGUOUS = 0.4
 _CLASS_WEIGHT = 0.1

@@ -20,8 +20,8 @@ def show_evidence(model: Model, cut: Cut) -> None:
         return
     st.caption(
         "Chang et al. (2018) join two topics when the words near the target are frequent in both. "
-        "The paper's method cuts this network as it stands; the default first moves each topic "
-        "to the word's own lines."
+        "The paper's method cuts this network. The default does not use these edges: it moves "
+        "each topic to the word's own lines, and joins those whose lines are alike."
     )
     left, right = st.columns([2, 3], gap="large")
     with left:

@@ -97,7 +97,7 @@ def test_finding_a_word_and_its_lines(page, model):
     page.locator(".line .text").first.click()
     expect(page.locator(".line.wide")).to_contain_text("subject: music")
 
-    page.get_by_text("the paper's Figure 2").click()
+    page.get_by_text("its Figure 2").click()
     expect(page.locator(".st-key-chart_global_edges .hm")).to_be_visible()
     saved = download(page, button(page.locator(".st-key-chart_features"), "SVG"))
     assert "guitar" in saved.read_text("utf-8")

@@ -68,6 +68,17 @@ def test_a_line_whose_star_is_removed_is_no_longer_an_example(own_model):
     assert line not in editor.star([line], on=False)[0].best_lines
 
 
+def test_three_lines_of_a_fixed_phrase_bring_the_others(own_model):
+    editor = own_model.edit("bank")
+    lines = editor.cut.induction.mentions.sentences()
+    before = [" ".join(line.parts[0].split()[-2:]) if line.word == "bank" else "" for line in lines]
+    phrase = max((words for words in before if " " in words), key=before.count)
+    own = {line for line, words in enumerate(before) if words == phrase}
+    editor.create(sorted(own)[:3], "a phrase")
+    cut = editor.teach().cut
+    assert len(own) > 4 and own <= set(np.flatnonzero(cut.line_senses == cut.k - 1))
+
+
 def test_tagging_uses_kept_phrases_and_forms_and_names_a_discarded_sense(own_model):
     own_model.edit("the bank").keep()
     own_model.edit('"rocks"').keep()

@@ -85,7 +85,7 @@ def test_copies_of_a_line_cannot_vouch_for_each_other(model, merged):
     random = np.random.default_rng(0)
     noise = [Context(c.word, c.text, c.span, random.choice(["a", "b"])) for c in merged]
     (lines,) = LabelledLines.of(model, noise * 3).words.values()
-    assert compare(lines, folds=3).trials[DEFAULT].alone < 0.85
+    assert compare(lines, folds=3).trials[DEFAULT].alone < 0.75
 
 
 @pytest.mark.parametrize("features", FEATURES)

@@ -1,9 +1,6 @@
-"""Stratified folds that accept classes of any size."""
-
-import warnings
+"""Stratified folds that accept classes of any size, which scikit-learn's refuse."""
 
 import numpy as np
-from sklearn.model_selection import KFold, StratifiedKFold
 
 
 def stratified_folds(
@@ -11,19 +8,13 @@ def stratified_folds(
 ) -> list[tuple[np.ndarray, np.ndarray]]:
     """Up to `count` pairs of training and test rows; each row is tested once.
 
-    A class of two or more rows is in every training part. Rows with equal `groups` stay together.
+    Each class is shuffled and dealt round the folds, so one of two or more rows is in every
+    training part. Rows with equal `groups` stay together.
     """
     _, first, group = np.unique(
         np.arange(len(y)) if groups is None else groups, return_index=True, return_inverse=True
     )
-    if len(first) < 2:
-        return [(np.zeros(0, int), np.arange(len(y)))]
-    _, classes, sizes = np.unique(y[first], return_inverse=True, return_counts=True)
-    splitter, most = (StratifiedKFold, sizes.max()) if sizes.max() > 2 else (KFold, len(first))
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "The least populated class")
-        splits = splitter(min(count, most), shuffle=True, random_state=seed).split(first, classes)
-        return [
-            (np.flatnonzero(np.isin(group, a)), np.flatnonzero(np.isin(group, b)))
-            for a, b in splits
-        ]
+    order = np.random.default_rng(seed).permutation(len(first))
+    order = order[np.argsort(y[first][order], kind="stable")]
+    fold = (np.argsort(order) % count)[group]
+    return [(np.flatnonzero(fold != i), np.flatnonzero(fold == i)) for i in np.unique(fold)]

@@ -3,6 +3,7 @@
 A few labels cannot describe every sense, so the classifier also learns from the lines that the
 tree placed, and then several times from its own surest answers. A line may leave its sense only
 for one to which the person moved a line of that sense, and the more readily the more they moved.
+A fixed phrase that the moved lines share takes all its other lines along.
 """
 
 from dataclasses import dataclass
@@ -12,10 +13,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from wsi_core.inventory.entry import TaughtLabels
+from wsi_core.inventory.formulas import Formulas
 from wsi_core.inventory.lines import LineIndex
 from wsi_core.methods.stored import StoredModel
 from wsi_core.reading.documents import Context
-from wsi_core.senses.assignment import assign
+from wsi_core.senses.assignment import NO_SENSE, assign
 from wsi_core.senses.induction import Induction
 from wsi_core.text.indexed import Mentions
 
@@ -48,8 +50,11 @@ class TaughtClassifier:
 
     def tag(self, placed: Induction) -> tuple[np.ndarray, np.ndarray]:
         """The sense number of each mention that the tree has placed, and the confidence in it."""
-        classifier, corrections = self._trained
+        classifier, corrections, formulas = self._trained
         chosen, confidences = _choose(classifier, placed.mentions, self._costs(placed, corrections))
+        by_formula = formulas.of(placed.mentions)
+        is_formula = by_formula != NO_SENSE
+        chosen[is_formula], confidences[is_formula] = by_formula[is_formula], 1
         return self._numbers[chosen], confidences
 
     def _costs(self, placed: Induction, corrections: np.ndarray) -> np.ndarray:
@@ -72,7 +77,7 @@ class TaughtClassifier:
         return np.searchsorted(self._numbers, self.taught.leaf_numbers)
 
     @cached_property
-    def _trained(self) -> tuple["LineClassifier", np.ndarray]:
+    def _trained(self) -> tuple["LineClassifier", np.ndarray, Formulas]:
         from wsi_core.supervised.classifier import LineClassifier
 
         placed, labels = self._material()
@@ -92,7 +97,9 @@ class TaughtClassifier:
             classifier = LineClassifier.train(self.model, placed.mentions[rows], classes)
             guesses, sureness = _choose(classifier, placed.mentions, costs)
             counts[:] = _BORROWED
-        return classifier, corrections
+        labelled, is_moved = placed.mentions[:given], labels != by_tree[:given]
+        formulas = Formulas.learn(self.model.vocabulary, labelled, labels, is_moved)
+        return classifier, corrections, formulas
 
     def _material(self) -> tuple[Induction, np.ndarray]:
         """The labelled lines, then a pool of others; and the labels."""

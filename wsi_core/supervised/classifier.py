@@ -28,7 +28,10 @@ class Weights:
 
     @classmethod
     def fit(cls, lines: Description, labels: np.ndarray) -> "Weights":
-        """Ridge regression on the class indicators, in the dual: one unknown a line and class."""
+        """Ridge regression on the class indicators, in the dual: one unknown a line and class.
+
+        scikit-learn's would need the dense columns in the sparse matrix, or a square kernel.
+        """
         _, labels, sizes = np.unique(labels, return_inverse=True, return_counts=True)
         columns, renumbered = np.unique(lines.sparse.indices, return_inverse=True)
         sparse = csr_array((lines.sparse.data, renumbered, lines.sparse.indptr))
