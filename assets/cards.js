@@ -2,6 +2,7 @@
 
 import { counted, menu, option, percent, redraw } from "./actions.js";
 import { element } from "./dom.js";
+import { Field } from "./fields.js";
 
 const LEAD = 42; // characters before the word in a shortened example
 const ROOMY = 2; // with so few senses, every card is open
@@ -25,46 +26,18 @@ class Card {
   constructor(explorer) {
     this.explorer = explorer;
     this.summary = element("div", { className: "summary", onclick: (event) => this.focus(event) });
-    this.label = this.field("input", "rename", "label", { type: "text", ariaLabel: "Label" });
-    this.definition = this.field("textarea", "define", "definition", {
-      rows: 2,
-      ariaLabel: "Definition",
-    });
+    this.fields = [
+      new Field(explorer, "input", "rename", "label", { type: "text", ariaLabel: "Label" }),
+      new Field(explorer, "textarea", "define", "definition", { rows: 2, ariaLabel: "Definition" }),
+    ];
     this.controls = element("div");
     this.editor = element(
       "div",
       { className: "editor", hidden: true },
-      this.label,
-      this.definition,
+      this.fields.map((field) => field.node),
       this.controls,
     );
     this.node = element("article", { className: "card" }, this.summary, this.editor);
-  }
-
-  /** A text is saved on Enter, when the cursor leaves it, and when the page is left. */
-  field(tag, action, name, properties) {
-    const node = element(tag, { ...properties, placeholder: properties.ariaLabel, dir: "auto" });
-    node.oninput = () => {
-      const { longestText } = this.explorer.scene;
-      const excess = [...node.value].length - longestText;
-      const complaint = `This is not saved yet. Shorten it by ${counted(excess, "character")}.`;
-      node.isDirty = true;
-      node.setCustomValidity(excess > 0 ? complaint : "");
-    };
-    node.save = () => {
-      if (node.isDirty && node.reportValidity()) {
-        node.isDirty = false;
-        this.explorer.send(action, { sense: this.sense.id, [name]: node.value });
-      }
-      return !node.isDirty;
-    };
-    node.onchange = () => void node.save();
-    node.onkeydown = (event) => {
-      if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
-      event.preventDefault();
-      node.blur();
-    };
-    return node;
   }
 
   focus({ target }) {
@@ -84,7 +57,8 @@ class Card {
     const isOpen = isFocused || count <= ROOMY;
     const canEdit = explorer.canEdit && !isPreview;
     this.sense = sense;
-    this.editor.hidden ||= !canEdit;
+    const drafts = canEdit ? this.fields.filter((field) => field.show(sense)) : [];
+    this.editor.hidden = !canEdit || (this.editor.hidden && !drafts.length);
     node.dataset.sense = sense.number;
     node.classList.toggle("focused", isFocused);
     node.classList.toggle("open", isOpen);
@@ -112,9 +86,9 @@ class Card {
   header(canEdit) {
     const { number, label, id, pos, share } = this.sense;
     const onclick = () => {
-      this.editor.hidden = !this.editor.hidden && this.label.save() && this.definition.save();
+      this.editor.hidden = !this.editor.hidden && this.fields.every((field) => field.save());
       this.explorer.paint();
-      this.label.focus();
+      this.fields[0].node.focus();
       this.editor.scrollIntoView({ block: "nearest" });
     };
     return element(
@@ -175,9 +149,6 @@ class Card {
     const { explorer } = this;
     const { senses, partsOfSpeech } = explorer.scene;
     const { id, parent, pos, leaves } = this.sense;
-    for (const name of ["label", "definition"]) {
-      if (!this[name].isDirty && !explorer.isWaiting) this[name].value = this.sense[name];
-    }
     const others = senses.filter((other) => other.id !== id);
     const siblings = senses.filter((other) => other.parent === parent).map((other) => other.id);
     const each = (act) =>
@@ -238,8 +209,11 @@ export class Deck {
 
   /** Save every text that is being typed, and say whether all could be. */
   save() {
-    const fields = [...this.cards.values()].flatMap((card) => [card.label, card.definition]);
-    return fields.map((field) => field.save()).every(Boolean);
+    return this.fields.map((field) => field.save()).every(Boolean);
+  }
+
+  get fields() {
+    return [...this.cards.values()].flatMap((card) => card.fields);
   }
 
   /** The senses of a frame that the server has not described yet. Unchanged ones keep their lines. */
@@ -256,14 +230,15 @@ export class Deck {
 
   show(preview) {
     const { explorer } = this;
-    const { word, discarded } = explorer.scene;
+    const { word, model, discarded } = explorer.scene;
     const senses = preview ? this.sketches(preview) : explorer.scene.senses;
     const list = explorer.find("cards");
-    if (word !== this.word) {
+    if (word !== this.word || model !== this.model) {
+      for (const field of this.fields) field.isDirty = false; // its draft waits for that word
       this.cards.clear();
       list.parentNode.scrollTop = 0;
     }
-    this.word = word;
+    Object.assign(this, { word, model });
     list.classList.toggle("crowded", senses.length >= CROWDED);
     this.cards = new Map(
       senses.map(({ number }) => [number, this.cards.get(number) ?? new Card(explorer)]),

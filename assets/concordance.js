@@ -24,7 +24,8 @@ class Concordance extends Part {
   }
 
   update() {
-    const { word, view } = this.scene;
+    const { view } = this.scene;
+    const word = JSON.stringify([this.scene.model, this.scene.word]);
     const filters = JSON.stringify({ ...view, page: null, order: null });
     if (word !== this.word) this.widened.clear();
     if (word !== this.word || !this.canEdit) this.selected.clear();

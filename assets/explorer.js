@@ -11,6 +11,8 @@ const NOTICE_TIME = 9000; // ms
 // Both download while the first scene is read.
 const libraries = { tree: library("plotly"), network: library("vis-network") };
 
+let noticed; // the last notice that was shown, also before a visit to another page
+
 class Explorer extends Part {
   panels = [];
 
@@ -27,7 +29,7 @@ class Explorer extends Part {
     addEventListener("beforeunload", (event) => this.leave(event), { signal });
     addEventListener("pagehide", () => this.deck.save(), { signal });
     document.addEventListener("visibilitychange", () => this.deck.save(), { signal });
-    outbox.addEventListener("change", () => this.drawKeeping(), { signal });
+    outbox.addEventListener("change", () => this.drawStatus(), { signal });
     for (const [name, Panel] of [
       ["network", NetworkPanel],
       ["tree", TreePanel],
@@ -48,8 +50,7 @@ class Explorer extends Part {
 
   /** Save what is being typed. If some text cannot be saved, the browser asks before it leaves. */
   leave(event) {
-    const isStuck = outbox.isOverdue;
-    if (!this.deck.save() || isStuck) event.preventDefault();
+    if (!this.deck.save() || outbox.isOverdue) event.preventDefault();
   }
 
   get maxK() {
@@ -69,6 +70,7 @@ class Explorer extends Part {
     this.drawKeeping();
     this.drawNotice();
     this.paint();
+    this.drawStatus();
   }
 
   hold() {
@@ -117,16 +119,28 @@ class Explorer extends Part {
     ]);
   }
 
+  /** Apart from the buttons, so that a click survives the save that it sets off. */
+  drawStatus() {
+    const { kept, provisional } = this.scene;
+    const unsaved = this.deck.fields.filter((field) => field.isDirty);
+    const complaint = unsaved.map(({ node }) => node.validationMessage).find(Boolean);
+    const [kind, text, title] = [
+      complaint && ["provisional", complaint, ""],
+      outbox.isSaving && ["provisional", "Saving…", "The app has not confirmed your last edit"],
+      unsaved.length && ["provisional", "Editing", "Enter saves the text"],
+      provisional && ["provisional", "Provisional", "The kept senses are unchanged"],
+      kept && ["kept", "✓ Kept", "These senses are in the inventory, and every edit is saved"],
+      ["", "", ""],
+    ].find(Boolean);
+    Object.assign(this.find("status"), { className: `status ${kind}`, textContent: text, title });
+  }
+
   drawKeeping() {
     const { kept, provisional, editable, undo, redo, effects } = this.scene;
-    const { isSaving } = outbox;
-    const status = (kind, text, title) =>
-      element("span", { className: `status ${kind}`, title }, text);
     const step = (label, name, action) =>
       this.button(label, name, {}, { disabled: !action, title: `${label}: ${action}` });
     const keep = { className: "primary", title: "Save these senses in your inventory" };
-    redraw(this.find("keeping"), [kept, provisional, editable, undo, redo, isSaving], () => [
-      provisional && status("provisional", "Provisional", "The kept senses are unchanged"),
+    redraw(this.find("keeping"), [kept, provisional, editable, undo, redo], () => [
       provisional && this.button("Back to kept", "recut", { method: "", encoder: "" }),
       editable &&
         kept &&
@@ -134,10 +148,6 @@ class Explorer extends Part {
       editable &&
         !provisional &&
         (undo || redo) && [step("Undo", "undo", undo), step("Redo", "redo", redo)],
-      isSaving && status("provisional", "Saving…", "The app has not yet confirmed your last edit"),
-      kept &&
-        !isSaving &&
-        status("kept", "✓ Kept", "These senses are in the inventory, and every edit is saved"),
       editable &&
         !kept &&
         this.button(provisional ? "Keep this cut instead" : "Keep this cut", "keep", {}, keep),
@@ -147,14 +157,13 @@ class Explorer extends Part {
   }
 
   drawNotice() {
-    const { notice, done } = this.scene;
+    const { notice } = this.scene;
     const node = this.find("notice");
-    if (notice?.number !== done) node.hidden = true;
-    else if (notice.number !== this.noticed) {
+    if (notice && notice.id !== noticed) {
       const hide = () => (node.hidden = true);
       Object.assign(node, { hidden: false, textContent: notice.text, onclick: hide });
-      this.noticed = notice.number;
-      setTimeout(() => this.noticed === notice.number && hide(), NOTICE_TIME);
+      noticed = notice.id;
+      setTimeout(() => noticed === notice.id && hide(), NOTICE_TIME);
     }
   }
 

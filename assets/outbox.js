@@ -4,6 +4,8 @@ const MOVES = ["look", "open", "recut"]; // these save nothing
 const FIRST_RETRY = 2000; // ms
 const LAST_RETRY = 8000;
 
+const RUNNING = "[data-test-script-state=running][data-test-connection-state=CONNECTED]";
+
 const isEdit = (action) => !MOVES.includes(action.name);
 
 class Outbox extends EventTarget {
@@ -34,8 +36,10 @@ class Outbox extends EventTarget {
   /** Streamlit keeps only the last of several quick events, so each repeats those still undone. */
   deliver(patience = FIRST_RETRY) {
     clearTimeout(this.retry);
-    this.isOverdue = patience > FIRST_RETRY;
-    this.trigger(this.waiting);
+    const isRetry = patience > FIRST_RETRY;
+    this.isOverdue ||= isRetry;
+    // A new event would start a slow run of the page all over again.
+    if (!(isRetry && document.querySelector(RUNNING))) this.trigger(this.waiting);
     if (!this.isSaving) return;
     // Streamlit drops an event when the page is left. A beacon arrives even then.
     const address = new URL(`../actions/${this.session}`, import.meta.url);

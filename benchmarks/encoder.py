@@ -108,7 +108,7 @@ def semeval(folder: Path, name: str) -> str:
     lemmas = defaultdict(list)
     for instance, context in zip(gold, contexts, strict=True):
         lemmas[instance[0]].append((instance, context))
-    key = {}
+    key: dict[tuple[str, str], dict[str, float]] = {}
     for rows in lemmas.values():
         instances, own = zip(*rows, strict=True)
         labels = wsi_core.induce(own[0].word, own, encoder=name).labels

@@ -51,13 +51,14 @@ class Study:
         return self.results[key]
 
     def predicted(self, upload: UploadedFile | None) -> dict[str, list[Any]]:
-        key = upload and upload.file_id
-        if key not in self.results:
+        """An upload's results stay with its tab: the example's study is everyone's."""
+        order, last = (self.labelled, upload and upload.file_id), st.session_state.get("predicted")
+        if not last or last[0] != order:
             new = read_upload(upload, self.labelled.only_word) if upload else self.rest
             with progress_bar() as progress:
                 labelling = label_lines(self.labelled, new.contexts, progress=progress)
-            self.results[key] = labelled_columns(new, labelling.predictions)
-        return self.results[key]
+            st.session_state["predicted"] = order, labelled_columns(new, labelling.predictions)
+        return st.session_state["predicted"][1]
 
 
 def read_upload(upload: UploadedFile, word: str | None) -> ContextTable:

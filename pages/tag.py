@@ -172,7 +172,8 @@ def tag_file(
 
 def show_file(model: Model, path: Path, words: list[str] | None, k: int | None) -> None:
     """The result stays while the tab is open, until the file, the options or the senses change."""
-    revisions = [state.revision for state in model.inventory.states(model.inventory.words())]
+    kept = model.inventory.words()
+    revisions = kept, [state.revision for state in model.inventory.states(kept)]
     order = model.id, revisions, path.name, crc32(path.read_bytes()), words, k
     is_table, done = is_context_table(path), st.session_state.get("tagged_file")
     if not done or done.order != order:

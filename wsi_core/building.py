@@ -11,13 +11,14 @@ from pathlib import Path
 from wsi_core.dive.learning import borrow_space, learn_space
 from wsi_core.dive.word2vec import vectors_for
 from wsi_core.errors import WsiError
+from wsi_core.inventory.database import identity_last_in
 from wsi_core.model import Model, load
 from wsi_core.progress import Progress, silent
 from wsi_core.reading.finding import find_sources
 from wsi_core.reading.formats import is_table
 from wsi_core.reading.source import Source
 from wsi_core.storage.files import read_json, write_json
-from wsi_core.storage.folders import check_destination, publish
+from wsi_core.storage.folders import check_destination, identity_in, is_nameless, publish
 from wsi_core.storage.staging import open_staging
 from wsi_core.storage.versions import MODEL
 from wsi_core.text.corpus import Corpus
@@ -69,6 +70,7 @@ def build(
     """
     out = Path(out).expanduser().resolve()
     check_destination(out)
+    replaced = identity_in(out)
     own = None if vectors is None else Path(vectors).expanduser()
     _check_options(topics, seed, preset, own, base)
     lender = None if base is None else load(base)
@@ -103,7 +105,9 @@ def build(
         found = {"language": Vocabulary.load(data / "corpus").language.code}
         manifest = {"id": _fingerprint(data, pool), "settings": asdict(settings) | found}
         staging.settle()
-        publish(data, manifest, out)
+        if identity_in(out) not in (None, replaced):
+            raise WsiError(f"Another model was put in {out} meanwhile. Choose another folder.")
+        publish(data, manifest, out, identity_last_in(out) if is_nameless(out) else None)
         progress("Saving", 1)
     model = load(out)
     for notice in model.report()["notices"]:

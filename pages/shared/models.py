@@ -1,16 +1,17 @@
 """Which model a session looks at, and what the session may do."""
 
 import os
+from functools import cache
 from pathlib import Path
 from threading import Lock
 
 import streamlit as st
 
-from wsi_core.library.last_place import last_place, remember_place
+from wsi_core.library.last_place import Place, last_place, remember_place
 from wsi_core.library.serving import MODEL_VARIABLE, SHARE_VARIABLE, is_loopback
 from wsi_core.model import Model, load
 from wsi_core.storage.folders import BUNDLED, BUNDLED_NAME, find_model
-from wsi_core.storage.home import models_folder
+from wsi_core.storage.home import data_folder, models_folder
 from wsi_core.storage.versions import MANIFEST
 
 _MOST_OPEN = 6
@@ -27,6 +28,12 @@ def served_folder() -> Path:
     return find_model(os.environ.get(MODEL_VARIABLE) or None)
 
 
+@cache
+def _place_at_start(home: Path) -> Place:
+    """A model from outside the user's folder stays on offer for as long as the app runs."""
+    return last_place()
+
+
 def model_folders() -> dict[str, Path]:
     """The models on offer, by name. The one that the server was started on comes first."""
     served = served_folder()
@@ -35,7 +42,7 @@ def model_folders() -> dict[str, Path]:
         folders.setdefault(BUNDLED_NAME, BUNDLED)
         for manifest in sorted(models_folder().glob(f"[!.]*/{MANIFEST}")):
             folders.setdefault(manifest.parent.name, manifest.parent)
-        if last := last_place().model:
+        if last := _place_at_start(data_folder()).model:
             folders.setdefault(Path(last).name, Path(last))
     present = {name: path for name, path in folders.items() if (path / MANIFEST).is_file()}
     return present or folders
@@ -57,6 +64,7 @@ def close_model(folder: Path) -> None:
     """Let go of a model's files: Windows cannot rename or delete them while they are mapped."""
     with _opening:
         _open.pop(folder, None)
+    st.cache_resource.clear()
 
 
 def current_model() -> Model:

@@ -29,7 +29,7 @@ def kept_upload(label: str, key: str, help: str | None = None) -> UploadedFile |
     if (upload := state.get(kept)) and state.get(key) is None:
         with st.container(horizontal=True, vertical_alignment="center", border=True):
             st.markdown(f":material/draft: {plain(upload.name)}", width="stretch")
-            st.button("Remove", key=f"{key}_remove", on_click=state.pop, args=[kept])
+            st.button("Remove", key=f"{key}_remove", on_click=state.pop, args=[kept, None])
         return upload
     return st.file_uploader(
         label,

@@ -1,5 +1,6 @@
 """Carries out what a person does in the explorer and the concordance."""
 
+import logging
 from dataclasses import dataclass, field, replace
 from secrets import token_urlsafe
 from threading import Lock
@@ -60,8 +61,8 @@ class Session:
 
     def settle(self, *, is_returning: bool) -> View:
         """Bring the view and the URL into agreement. A return from another page resumes."""
-        if is_returning and self.view.word and not View.current().word:
-            self.is_ahead = True
+        if is_returning:
+            self.is_ahead = bool(self.view.word) and not View.current().word
         done, view = self.done, self.view if self.is_ahead else View.current()
         if self.is_ahead:
             view.visit()
@@ -84,11 +85,15 @@ class Session:
         with self.lock:
             for action in actions:
                 if action["number"] > self.done:
-                    self.done = action["number"]
                     try:
                         self.view, self.is_ahead = self._act(**action), True
                     except WsiError as error:
-                        self.notice = {"number": self.done, "text": str(error)}
+                        self.notice = {"id": token_urlsafe(), "text": str(error)}
+                    except Exception as error:  # nobody would see a beacon's failure
+                        logging.getLogger(__name__).exception("An action failed")
+                        cause = f"That was not saved ({type(error).__name__}). See the console."
+                        self.notice = {"id": token_urlsafe(), "text": cause}
+                    self.done = action["number"]
 
     def _act(
         self,

@@ -65,8 +65,22 @@ def test_a_text_outlasts_a_reload_another_page_and_being_too_long(page, app, own
     card(page, 1).get_by_label("Part of speech").select_option("noun")
     expect(card(page, 1).locator(".id")).to_contain_text("noun")
     expect(box).to_have_value("x" * 10_003)
-    assert "Shorten it by 3 characters" in box.evaluate("box => box.validationMessage")
+    expect(page.get_by_text("Shorten it by 3 characters")).to_be_visible()
+    visit(page, "Topics")
+    visit(page, "Senses")
+    expect(box).to_have_value("x" * 10_003)
     box.fill("short")
+
+
+def test_a_text_typed_while_the_app_is_down_outlasts_a_reload(page, app, start_server, own_model):
+    box = definition_box(page, app.url)
+    app.kill()
+    box.fill("typed in the dark")
+    page.on("dialog", lambda dialog: dialog.accept())
+    page.goto("about:blank")
+    start_server("--model", own_model.path, "--port", app.url.rpartition(":")[2])
+    page.goto(f"{app.url}/?word=bank&k=1")
+    expect(card(page, 1).locator(".definition")).to_have_text("typed in the dark")
 
 
 def test_a_double_click_and_another_tabs_edit(page, app, own_model):

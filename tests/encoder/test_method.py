@@ -23,8 +23,9 @@ def encoder(request, tiny):
 
 @pytest.fixture(autouse=True)
 def small_sample(monkeypatch):
-    for name in ("GAP_FILLER", "SENTENCE_ENCODER", "DISTILLED"):
+    for name in ("GAP_FILLER", "SENTENCE_ENCODER"):
         monkeypatch.setattr(method, name, replace(getattr(method, name), sample=100))
+    monkeypatch.setitem(method.FITTED, "bundled", replace(method.FITTED["bundled"], sample=100))
 
 
 def test_two_senses_follow_the_planted_subjects(model, encoder):

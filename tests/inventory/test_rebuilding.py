@@ -8,9 +8,12 @@ import pytest
 import wsi_core
 from wsi_core import WsiError
 from wsi_core.cli import main
+from wsi_core.inventory.curated import CuratedModel
 from wsi_core.inventory.database import follow_rename, store_path
 from wsi_core.inventory.recording import refresh
 from wsi_core.inventory.store import inventories
+from wsi_core.library.models import Listing, rename_model
+from wsi_core.methods.refined.settings import RefinedSettings
 from wsi_core.storage.files import read_json
 from wsi_core.storage.folders import publish
 
@@ -115,6 +118,39 @@ def test_a_copy_starts_with_the_originals_senses_and_then_has_its_own(own_model,
     copy.edit("bank").rename("bank#1", "copy")
     assert [m.senses("bank")[0].label for m in (own_model, copy)] == ["original", "copy"]
     assert copy.edit("bank").undo()[0].label == "original"
+
+
+def test_a_model_and_its_copy_keep_apart_when_both_are_moved(own_model, home, tmp_path):
+    own_model.edit("bank").rename("bank#1", "original")
+    copy = wsi_core.load(shutil.copytree(own_model.path, own_model.path.with_name("copy")))
+    copy.edit("bank").rename("bank#1", "copy")
+    moved = (home / "models").rename(tmp_path / "moved")
+    labels = [wsi_core.load(moved / name).senses("bank")[0].label for name in ("copy", "planted")]
+    assert labels == ["copy", "original"]
+
+
+def test_an_open_editor_follows_a_rename(own_model):
+    editor = own_model.edit("bank")
+    editor.keep()
+    rename_model(Listing.of(own_model.path), own_model.name)
+    renamed = rename_model(Listing.of(own_model.path), "renamed")
+    editor.rename("bank#1", "after")
+    assert wsi_core.load(renamed).senses("bank")[0].label == "after" and len(inventories()) == 1
+
+
+def test_rebuilding_a_damaged_model_keeps_its_inventory(own_model, corpus_file):
+    own_model.edit("bank").keep()
+    (own_model.path / "model.json").write_text("{")
+    assert wsi_core.build(corpus_file, own_model.path, topics=8).inventory.words() == ["bank"]
+
+
+def test_lines_that_a_rebuild_brought_hold_through_the_next(own_model, rebuilt, model, tmp_path):
+    smaller = wsi_core.load(shutil.copytree(rebuilt.path, tmp_path / "growing"))
+    smaller.edit(smaller.senses("bank", smaller.senses("bank").max_k)).keep()
+    larger = rebuild(smaller, model)
+    before = larger.edit("bank").set_pos("noun")
+    cut = CuratedModel.open(larger.path, RefinedSettings(slot_length=2)).senses("bank")
+    np.testing.assert_array_equal(cut.line_senses, before.line_senses)
 
 
 def test_a_deleted_models_inventory_is_taken_up_only_on_request(own_model, rebuilt):

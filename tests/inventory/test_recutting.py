@@ -1,3 +1,5 @@
+from itertools import permutations
+
 import numpy as np
 import pytest
 
@@ -56,9 +58,20 @@ def test_a_restored_sense_is_back_in_its_place(own_model):
     editor = own_model.edit(own_model.senses(EVERYWHERE, 4))
     editor.nest(SENSE[2], SENSE[1])
     before = [(sense.id, sense.parent) for sense in editor.nest(SENSE[3], SENSE[2])]
-    for sense, _ in before:
-        editor.discard(sense)
-        assert [(s.id, s.parent) for s in editor.restore(sense)] == before
+    for pair in permutations([sense for sense, _ in before], 2):
+        for order in (pair, pair[::-1]):
+            for sense in pair:
+                editor.discard(sense)
+            for sense in order:
+                editor.restore(sense)
+            assert [(sense.id, sense.parent) for sense in editor.cut] == before
+
+
+def test_a_merge_outlasts_a_coarser_cut_and_binds_nothing_else(own_model):
+    merged = own_model.edit(own_model.senses(EVERYWHERE, 4)).merge([SENSE[1], SENSE[4]])
+    for k in (1, 4):
+        cut = own_model.edit(own_model.senses(EVERYWHERE, k)).keep()
+    assert {sense.leaves for sense in cut} == {sense.leaves for sense in merged}
 
 
 def test_a_line_whose_star_is_removed_is_no_longer_an_example(own_model):

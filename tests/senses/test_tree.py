@@ -79,3 +79,9 @@ def test_a_mention_takes_the_likeliest_sense_of_the_suggested_cut():
     by_sense = probabilities @ np.eye(3)[tree.groups(3)]
     assert by_sense.sum(axis=1) == pytest.approx(1, abs=1e-5)
     assert np.array_equal(by_sense.argmax(axis=1), tree.groups(3)[leaves])
+
+
+def test_a_mention_between_two_senses_takes_the_commoner():
+    tree = tree_of(np.array([[0, 1]]), np.ones(1), suggested_k=2)
+    tree = replace(tree, centroids=np.eye(2, dtype=np.float32), masses=np.array([0.1, 0.9]))
+    assert tree.choose(unit(np.array([[1, 0.95], [1, 0.5]])))[0].tolist() == [1, 0]

@@ -64,11 +64,13 @@ def test_no_file_is_open_or_mapped_when_it_is_renamed_or_removed(as_on_windows, 
 
 
 def test_a_killed_writer_leaves_nothing_and_an_earlier_draft_is_cleared(tmp_path):
-    code = "import os, sys; from wsi_core.storage.files import new_file\n"
-    code += "with new_file(sys.argv[1]) as file: file.write(b'half'); file.flush(); os._exit(9)"
-    killed = subprocess.Popen([sys.executable, "-c", code, tmp_path / "out.csv"])
-    assert killed.wait() == 9 and not list(tmp_path.iterdir())
-    (tmp_path / f".out.csv.draft-{killed.pid}-0").touch()
+    def killed_within(function):
+        code = f"import os, pathlib, sys; from wsi_core.storage.files import {function}\n"
+        code += f"with {function}(pathlib.Path(sys.argv[1])): os._exit(9)"
+        assert subprocess.run([sys.executable, "-c", code, tmp_path / "out.csv"]).returncode == 9
+        return list(tmp_path.iterdir())
+
+    assert not killed_within("new_file") and killed_within("new_folder")
     with new_file(tmp_path / "out.csv") as file:
         file.write(b"whole")
     assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"whole"]

@@ -102,6 +102,18 @@ def test_a_model_rebuilt_by_the_first_release_keeps_its_inventory(planted):
     assert planted.inventory.words() == list(SEEN["planted"])
 
 
+def test_models_that_the_first_release_mixed_up_part_at_the_next_edit(planted, tmp_path):
+    other = wsi_core.load(shutil.copytree(planted.path, tmp_path / "other"))
+    with closing(sqlite3.connect(store_path())) as db, db:
+        link = (
+            "INSERT INTO folders SELECT ?, inventory, model_id FROM folders"
+            " WHERE folder LIKE '/fixtures%'"
+        )
+        db.executemany(link, [[str(model.path.resolve())] for model in (planted, other)])
+    other.edit("bank").rename("bank#1", "other")
+    assert shown(planted.senses("bank"))[0] == SEEN["planted"]["bank"]["senses"]
+
+
 def test_the_method_still_grows_the_stored_trees(planted):
     """If this fails, raise `RefinedSettings.revision`, and rebuild the bundled model."""
     assert planted.forest and wsi_core.load().forest

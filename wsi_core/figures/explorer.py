@@ -1,12 +1,12 @@
 """What the browser needs to show a cut, and to show any other while the slider moves."""
 
-from functools import lru_cache
 from secrets import token_hex
 from typing import Any
 
 import numpy as np
 from msgspec import Raw
 
+from wsi_core.caching import cached_while_alive
 from wsi_core.figures.network import ego_graph, frame_size
 from wsi_core.figures.style import PLOTLY_CONFIG
 from wsi_core.figures.tree import Dendrogram, plain_k
@@ -21,7 +21,7 @@ _CARD_TOPICS = 3
 _CARD_FORMS = 4
 
 
-@lru_cache(maxsize=32)
+@cached_while_alive
 def every_cut(induction: Induction) -> Raw:
     """The figures, a frame of the tree for each k, and a sketch of each node's card."""
     tree, dendrogram = induction.tree, Dendrogram.of(induction)

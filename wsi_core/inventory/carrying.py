@@ -73,7 +73,7 @@ def carry_over(entry: Entry, induction: Induction, tree: str, index: LineIndex) 
         return entry
     owners = _owners(senses, induction, index)
     senses = tuple(
-        replace(sense, leaves=tuple(np.flatnonzero(owners == place).tolist()), vector=b"")
+        _moved(sense, tuple(np.flatnonzero(owners == place).tolist()))
         for place, sense in enumerate(senses)
     )
     kept = len(entry.senses)
@@ -83,6 +83,25 @@ def carry_over(entry: Entry, induction: Induction, tree: str, index: LineIndex) 
         labels = {key: entry.heir(number) for key, number in entry.taught.labels.items()}
         entry = replace(entry, taught=TaughtLabels(labels, leaf_numbers(entry, leaves)))
     return entry
+
+
+def _moved(sense: EntrySense, leaves: tuple[int, ...]) -> EntrySense:
+    is_merged = sense.leaves in sense.merges
+    return replace(sense, leaves=leaves, merges=(leaves,) * is_merged, vector=b"")
+
+
+def with_new_witnesses(entry: Entry, induction: Induction, index: LineIndex) -> Entry:
+    """A carried entry that also remembers the lines which the rebuild brought."""
+    known = np.concatenate([witnessed_lines(s, index) for s in (*entry.senses, *entry.discarded)])
+    new = np.setdiff1d(np.arange(len(induction.leaves)), known)
+    samples = leaf_samples(induction, index, new)
+
+    def topped_up(sense: EntrySense) -> EntrySense:
+        more = tuple(samples[leaf] for leaf in sense.leaves if samples[leaf].witnesses)
+        return replace(sense, evidence=sense.evidence + more)
+
+    senses, discarded = (tuple(map(topped_up, own)) for own in (entry.senses, entry.discarded))
+    return replace(entry, senses=senses, discarded=discarded)
 
 
 def _owners(senses: Sequence[EntrySense], induction: Induction, index: LineIndex) -> np.ndarray:

@@ -4,6 +4,7 @@ An inventory goes with its model's identity, so it follows a rebuild, a move and
 outlives the model. A copy of a model starts with the original's, and has its own once it is edited.
 """
 
+import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -33,7 +34,12 @@ def transaction(*, write: bool = False) -> Iterator[sqlite3.Connection]:
         place = on_disk or ":memory:"
         with closing(sqlite3.connect(place, _WAIT_SECONDS, isolation_level=None)) as db:
             if inventories_version(db) < INVENTORIES.version:
-                migrate_inventories(db, on_disk)
+                if on_disk and not os.access(path, os.W_OK):  # it can still be read, in memory
+                    db.deserialize(path.read_bytes())
+                    migrate_inventories(db, None)
+                    db.execute("PRAGMA query_only = ON")
+                else:
+                    migrate_inventories(db, on_disk)
             db.execute("BEGIN IMMEDIATE" if write else "BEGIN")
             INVENTORIES.check(inventories_version(db), path)
             yield db
@@ -54,36 +60,42 @@ def _holds(folder: str, identity: str) -> bool:
     return identity_in(BUNDLED if folder == BUNDLED_NAME else Path(folder)) == identity
 
 
-def has_owner(db: sqlite3.Connection, inventory: int | None) -> bool:
-    """Whether its model is where it was last seen."""
-    owners = db.execute("SELECT folder, identity FROM owners WHERE inventory = ?", (inventory,))
-    return any(_holds(*owner) for owner in owners.fetchall())
+def has_owner(db: sqlite3.Connection, inventory: int | None, besides: str = "") -> bool:
+    """Whether a model of this inventory is where it was last seen."""
+    query = "SELECT folder, identity FROM owners WHERE inventory = ? AND folder != ?"
+    return any(_holds(*owner) for owner in db.execute(query, (inventory, besides)).fetchall())
 
 
 def find_inventory(db: sqlite3.Connection, identity: str, folder: str) -> int | None:
     """That of this model here; or else from before it was moved; or else of its original."""
-    query = "SELECT folder, inventory FROM owners WHERE identity = ? ORDER BY rowid DESC"
-    places = dict(db.execute(query, (identity,)).fetchall())
-    if folder in places:
-        return places[folder]
-    return min(places.values(), key=lambda inventory: has_owner(db, inventory), default=None)
+    query = "SELECT folder, inventory FROM owners WHERE identity = ? ORDER BY inventory"
+    places, name = dict(db.execute(query, (identity,)).fetchall()), Path(folder).name
+    if folder in places or not places:
+        return places.get(folder)
+    return places[min(places, key=lambda at: (has_owner(db, places[at]), Path(at).name != name))]
 
 
 def own_inventory(db: sqlite3.Connection, identity: str, folder: str) -> int:
-    """The inventory that this model may write to."""
-    owner = "SELECT inventory FROM owners WHERE identity = ? AND folder = ?"
-    if own := db.execute(owner, (identity, folder)).fetchone():
-        return own[0]
+    """The inventory that this model may write to. It is copied if another model has it too."""
     found = inventory = find_inventory(db, identity, folder)
-    if inventory is None or has_owner(db, found):
+    if inventory is not None and not _holds(folder, identity):  # it was moved while it was open
+        return inventory
+    if inventory is None or has_owner(db, found, besides=folder):
         inventory = db.execute("INSERT INTO inventories DEFAULT VALUES RETURNING id").fetchone()[0]
         for table in ("words", "versions", "lines"):
             rows = db.execute(f"SELECT * FROM {table} WHERE inventory = ?", (found,))
             insert = f"INSERT INTO {table} VALUES ({', '.join('?' * len(rows.description))})"
             db.executemany(insert, [(inventory, *rest) for _, *rest in rows])
     db.execute("DELETE FROM owners WHERE inventory = ?", (inventory,))
-    db.execute("INSERT INTO owners VALUES (?, ?, ?)", (identity, folder, inventory))
+    db.execute("REPLACE INTO owners VALUES (?, ?, ?)", (identity, folder, inventory))
     return inventory
+
+
+def identity_last_in(folder: Path) -> str | None:
+    """For a model that is too damaged to say."""
+    with transaction() as db:
+        query = "SELECT identity FROM owners WHERE folder = ? ORDER BY rowid DESC"
+        return next((identity for (identity,) in db.execute(query, [folder_key(folder)])), None)
 
 
 def follow_rename(old: Path, new: Path) -> None:

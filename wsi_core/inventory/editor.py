@@ -8,7 +8,7 @@ import numpy as np
 
 from wsi_core.errors import WsiError
 from wsi_core.inventory import edits, recutting
-from wsi_core.inventory.carrying import leaf_numbers
+from wsi_core.inventory.carrying import leaf_numbers, with_new_witnesses
 from wsi_core.inventory.curated import CuratedModel
 from wsi_core.inventory.entry import Entry, TaughtLabels
 from wsi_core.inventory.kept import KeptCut, induction_of, kept_cut, line_index
@@ -212,6 +212,10 @@ class Editor:
             entry = replace(entry, lines={key: entry.lines[key] for key in entry.line_keys})
             if entry == state.entry:
                 return self._reload()
+            if state.entry and state.entry.tree != entry.tree:
+                entry = with_new_witnesses(
+                    entry, cut.induction, line_index(self.model, cut.induction)
+                )
             entry = record(self.model, kept_cut(self.model, cut.induction, entry))
             try:
                 self.inventory.save(action, [(self.word, state, entry)])

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from wsi_core.errors import WsiError
-from wsi_core.inventory.entry import NOISE, PARTS_OF_SPEECH, Entry, EntrySense
+from wsi_core.inventory.entry import NOISE, PARTS_OF_SPEECH, Entry, EntrySense, number_of
 from wsi_core.inventory.kept import suggested_label
 from wsi_core.reading.documents import Context
 from wsi_core.senses.induction import Induction
@@ -89,10 +89,12 @@ def retire(entry: Entry, heirs: Mapping[int, int]) -> Entry:
 def joined(heir: EntrySense, parts: Sequence[EntrySense]) -> EntrySense:
     """One sense in place of several, with all that a person wrote about them."""
     names = "; ".join(dict.fromkeys(part.label for part in parts if part.is_renamed))
+    definitions = "; ".join(dict.fromkeys(part.definition for part in parts if part.definition))
     return replace(
         heir,
-        label=names or heir.label,
-        definition="; ".join(dict.fromkeys(part.definition for part in parts if part.definition)),
+        label=checked_text(names) or heir.label,
+        definition=checked_text(definitions),
+        merges=tuple(leaves for part in parts for leaves in part.merges),
         pos=next((part.pos for part in parts if part.pos), ""),
         leaves=tuple(sorted(leaf for part in parts for leaf in part.leaves)),
         evidence=tuple(sample for part in parts for sample in part.evidence),
@@ -110,7 +112,8 @@ def merge(entry: Entry, induction: Induction, sense_ids: Sequence[str]) -> Entry
             if heir.id not in (child.id, *(sense.id for _, sense in entry.outline(child.id))):
                 entry = change(entry, child.id, parent=heir.id)
         entry = _without(entry, entry.sense(part.id))
-    whole = replace(joined(entry.sense(heir.id), parts), is_merged=True)
+    whole = joined(entry.sense(heir.id), parts)
+    whole = replace(whole, merges=(whole.leaves,))
     senses = (relabelled(whole, induction) if s.id == heir.id else s for s in entry.senses)
     return retire(arranged(entry, senses), {part.number: heir.number for part in parts[1:]})
 
@@ -119,8 +122,10 @@ def discard(entry: Entry, sense_id: str) -> Entry:
     sense, ids = entry.sense(sense_id), [sense.id for sense in entry.senses]
     if len(entry.senses) == 1:
         raise WsiError(f"{sense_id} is the only sense. Remove {entry.word} from the inventory.")
-    before, under = ids[: ids.index(sense_id)], (child.id for child in entry.under(sense_id))
-    gone = replace(sense, stood_after=tuple(before), stood_over=tuple(under))
+    before = [gone.id for gone in entry.discarded if sense_id not in gone.stood_after]
+    under = [s.id for s in (*entry.senses, *entry.discarded) if s.parent == sense_id]
+    stood_after = *before, *ids[: ids.index(sense_id)]
+    gone = replace(sense, stood_after=stood_after, stood_over=tuple(under), vector=b"")
     return replace(_without(entry, sense), discarded=(*entry.discarded, gone))
 
 
@@ -129,14 +134,22 @@ def restore(entry: Entry, sense_id: str) -> Entry:
     back = next((sense for sense in entry.discarded if sense.id == sense_id), None)
     if back is None:
         raise WsiError(f"{sense_id} is not among the discarded senses of {entry.word}.")
-    parent = back.parent if back.parent in {sense.id for sense in entry.senses} else None
-    senses = [
-        replace(s, parent=sense_id) if s.id in back.stood_over and s.parent == parent else s
-        for s in entry.senses
-    ]
+    heir = back.parent and f"{entry.word}#{entry.heir(number_of(back.parent))}"
+    parent = heir if heir in {sense.id for sense in entry.senses} else None
+
+    # A subsense moved up once for each sense above it that was discarded.
+    above = [parent]
+    while above[-1]:
+        above.append(entry.sense(above[-1]).parent)
+
+    def nested_again(sense: EntrySense) -> EntrySense:
+        is_child = sense.id in back.stood_over and sense.parent in above
+        return replace(sense, parent=sense_id) if is_child else sense
+
+    senses = list(map(nested_again, entry.senses))
     place = max((at for at, s in enumerate(senses, 1) if s.id in back.stood_after), default=0)
     senses.insert(place, replace(back, parent=parent, stood_after=(), stood_over=()))
-    rest = tuple(sense for sense in entry.discarded if sense is not back)
+    rest = tuple(nested_again(sense) for sense in entry.discarded if sense is not back)
     return arranged(replace(entry, discarded=rest), senses)
 
 

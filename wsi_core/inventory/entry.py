@@ -29,7 +29,7 @@ class EntrySense:
     definition: str = ""
     pos: str = ""
     parent: str | None = None
-    is_merged: bool = False  # from several, which another cut must not part again
+    merges: tuple[tuple[int, ...], ...] = ()  # leaves that another cut must not part again
     stood_after: tuple[str, ...] = ()  # of a discarded sense: the ids that came before it,
     stood_over: tuple[str, ...] = ()  # and those of its subsenses
     # What the model found, as of the last edit.

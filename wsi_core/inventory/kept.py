@@ -44,6 +44,7 @@ class _Memory:
 @dataclass(frozen=True, eq=False, kw_only=True)
 class KeptCut(Cut):
     entry: Entry = field(repr=False)
+    uncorrected: np.ndarray = field(repr=False)  # `line_senses` before any label or teaching
     labelled: np.ndarray = field(repr=False)  # whether a person put each line in its sense
     starred: np.ndarray = field(repr=False)
     lost_lines: tuple[str, ...] = ()  # the keys of labelled lines that this corpus lacks
@@ -140,6 +141,7 @@ def _lay_over(model: StoredModel, induction: Induction, entry: Entry, memory: _M
         for sense in sorted((*entry.senses, *entry.discarded), key=lambda sense: not sense.leaves):
             its_own = witnessed_lines(sense, memory.index)
             line_senses[its_own] = _places(entry, np.array([sense.number]))
+    uncorrected = line_senses.copy()
     if entry.taught and entry.taught.labels:
         tagger = next((known for known in memory.taggers if known.taught == entry.taught), None)
         if tagger is None:
@@ -176,6 +178,7 @@ def _lay_over(model: StoredModel, induction: Induction, entry: Entry, memory: _M
         encoder=entry.encoder,
         notices=_notices(induction, entry, line_senses, lost_lines),
         entry=entry,
+        uncorrected=uncorrected,
         labelled=labelled,
         starred=starred,
         lost_lines=lost_lines,

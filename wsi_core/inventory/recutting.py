@@ -8,7 +8,7 @@ import numpy as np
 from wsi_core.errors import WsiError
 from wsi_core.inventory.carrying import leaf_samples
 from wsi_core.inventory.edits import arranged, joined, relabelled, retire
-from wsi_core.inventory.entry import Entry, EntrySense
+from wsi_core.inventory.entry import Entry, EntrySense, number_of
 from wsi_core.inventory.kept import KeptCut
 from wsi_core.inventory.lines import LineIndex
 from wsi_core.senses.cut import Cut
@@ -35,7 +35,7 @@ def recut(old: KeptCut, index: LineIndex, new: Entry) -> Entry:
         if len(parts := [part for group in groups if (part := group & {*sense.leaves})]) > 1:
             entry = _divide(old, index, entry, sense.id, parts)
     masses, wholes, heirs = old.induction.tree.masses, [], dict[int, int]()
-    samples = leaf_samples(old.induction, index, np.flatnonzero(old.line_senses < 0))
+    samples = leaf_samples(old.induction, index, np.flatnonzero(old.uncorrected < 0))
     for group in groups:
         members = [sense for sense in entry.senses if group & {*sense.leaves}]
         members.sort(key=lambda s: (s.number >= old.entry.next_number, -masses[[*s.leaves]].sum()))
@@ -50,8 +50,15 @@ def recut(old: KeptCut, index: LineIndex, new: Entry) -> Entry:
     order = {sense.id: place for place, sense in enumerate(entry.senses)}
     wholes += [sense for sense in entry.senses if not sense.leaves]
     wholes.sort(key=lambda sense: order.get(sense.id, len(order)))
-    ids = {sense.id for sense in wholes}
-    nested = (sense if sense.parent in ids else replace(sense, parent=None) for sense in wholes)
+    ids, tops = {s.id for s in wholes}, {s.number: s.id for s in wholes if not s.parent}
+
+    def parent_of(sense: EntrySense) -> str | None:
+        """One that was absorbed leaves its subsenses to its heir, if no circle can come of it."""
+        if not sense.parent or sense.parent in ids:
+            return sense.parent
+        return tops.get(heirs[number_of(sense.parent)])
+
+    nested = (replace(sense, parent=parent_of(sense)) for sense in wholes)
     entry = replace(entry, method=new.method, encoder=new.encoder)
     return retire(arranged(entry, nested), heirs)
 
@@ -63,8 +70,9 @@ def effects(old: Entry, cut: Cut) -> list[str]:
     told += [
         f"“{sense.label}” stays merged. Split it to part it again."
         for sense in old.senses
-        if sense.is_merged and sum(bool(group & {*sense.leaves}) for group in shown) > 1
+        if any(sum(bool(group & {*leaves}) for group in shown) > 1 for leaves in sense.merges)
     ]
+    told += [f"“{s.label}” stays beside these, with its lines." for s in old.senses if not s.leaves]
     for group in _groups(old, [sense.leaves for sense in cut]):
         written = [s for s in old.senses if (s.is_renamed or s.definition) and group & {*s.leaves}]
         if len(written) > 1:
@@ -77,11 +85,9 @@ def _groups(old: Entry, cut: Sequence[Sequence[int]]) -> list[set[int]]:
     """The leaves of each new sense: none that was discarded, and those that were merged as one."""
     discarded = {leaf for sense in old.discarded for leaf in sense.leaves}
     groups = [{*leaves} - discarded for leaves in cut]
-    for sense in old.senses:
-        if sense.is_merged and sense.leaves:
-            merged = {*sense.leaves}
-            largest = max(groups, key=lambda group: len(group & merged))
-            groups = [group | merged if group is largest else group - merged for group in groups]
+    for merged in ({*leaves} for sense in old.senses for leaves in sense.merges):
+        largest = max(groups, key=lambda group: len(group & merged))
+        groups = [group | merged if group is largest else group - merged for group in groups]
     return list(filter(None, groups))
 
 
@@ -92,7 +98,8 @@ def _divide(
     induction, sense = cut.induction, entry.sense(sense_id)
     parts = sorted(parts, key=lambda part: -induction.tree.masses[[*part]].sum())
     members = np.array([np.isin(np.arange(cut.max_k), [*part]) for part in parts])
-    lines = np.flatnonzero(cut.numbers(cut.line_senses) == sense.number)
+    has_now, had = (cut.numbers(own) == sense.number for own in (cut.line_senses, cut.uncorrected))
+    lines = np.flatnonzero(has_now | had)
     nearest = members[:, induction.leaves[lines]].argmax(axis=0)
     strays = ~np.isin(induction.leaves[lines], sense.leaves)  # moved here from other senses
     odds = induction.placing(induction.mentions[lines[strays]]).probabilities
@@ -104,13 +111,14 @@ def _divide(
         if place:
             new_id = f"{entry.word}#{entry.next_number + place - 1}"
             own = replace(sense, id=new_id, label="", suggested_label="", definition="")
-        samples = leaf_samples(induction, index, lines[nearest == place]).items()
+        samples = leaf_samples(induction, index, lines[(nearest == place) & had[lines]]).items()
         evidence = tuple(sample for leaf, sample in samples if leaf in part or sample.witnesses)
-        own = replace(own, leaves=tuple(sorted(part)), evidence=evidence, is_merged=False)
+        merges = tuple(leaves for leaves in sense.merges if part >= {*leaves})
+        own = replace(own, leaves=tuple(sorted(part)), evidence=evidence, merges=merges)
         senses.append(relabelled(own, induction))
     part_of = dict(zip(lines.tolist(), nearest.tolist(), strict=True))
     found = index.find(entry.labels).items()
-    labels = {key: senses[part_of[line]].number for key, line in found if line in part_of}
+    labels = {key: senses[part_of[line]].number for key, line in found if has_now[line]}
     entry = replace(entry, labels=entry.labels | labels)
     entry = replace(entry, next_number=entry.next_number + len(parts) - 1)
     return arranged(entry, (p for s in entry.senses for p in (senses if s is sense else [s])))

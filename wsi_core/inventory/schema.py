@@ -64,7 +64,7 @@ class StoredSense(Struct):
     leaves: tuple[Natural, ...] = ()
     evidence: tuple[StoredSample, ...] = ()
     from_lines: bool = False
-    is_merged: bool | None = None  # release 0.1.0 does not say
+    merges: tuple[tuple[Natural, ...], ...] | None = None  # release 0.1.0 does not say
     stood_after: tuple[str, ...] = ()
     stood_over: tuple[str, ...] = ()
 
@@ -75,7 +75,7 @@ class StoredSense(Struct):
             "examples": tuple(line.read() for line in self.examples),
             "evidence": tuple(LeafSample(part.words, part.witnesses) for part in self.evidence),
             "vector": self.vector or b"",
-            "is_merged": was_heir if self.is_merged is None else self.is_merged,
+            "merges": (self.leaves,) * was_heir if self.merges is None else self.merges,
         }
         return EntrySense(**asdict(self) | changes)
 

@@ -4,6 +4,7 @@ import hashlib
 import sqlite3
 from collections import deque
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -62,6 +63,14 @@ class Inventory:
         """Whether the model that it belongs to can still be found."""
         with transaction() as db:
             return self.id is None or has_owner(db, self.id)
+
+    def note_move(self) -> None:
+        """If its model was moved here, record that before a copy of it can pass for the model."""
+        with transaction() as db:
+            is_moved = (found := self._id(db)) is not None and not has_owner(db, found)
+        if is_moved:
+            with transaction(write=True) as db:
+                self._register(db)
 
     def stored_id(self) -> int | None:
         with transaction() as db:
@@ -232,7 +241,10 @@ def _append(
 def inventory_of(model: StoredModel) -> Inventory:
     """A view of the store, which always shows its latest state."""
     about = {name: value for name, value in model.info().items() if name != "name"}
-    return Inventory(None, model.name, folder_key(model.path), about, model.identity)
+    inventory = Inventory(None, model.name, folder_key(model.path), about, model.identity)
+    with suppress(WsiError):  # reading will say what is wrong, if anything is
+        inventory.note_move()
+    return inventory
 
 
 def inventories() -> list[Inventory]:

@@ -1,8 +1,10 @@
 """Listing, naming, renaming and deleting models, and choosing one to borrow from."""
 
+import gc
 import re
 import unicodedata
 from collections.abc import Collection, Iterable
+from contextlib import nullcontext
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import count
@@ -99,12 +101,13 @@ def suggest_name(file_name: str, taken: Collection[str]) -> str:
 
 def rename_model(model: Listing, typed: str, taken: Collection[str] = ()) -> Path:
     """Rename one of the user's models. Its inventory follows."""
-    _check_own(model)
+    _prepare_to_move(model)
     new = models_folder() / valid_name(typed)
     others = {*taken, *(path.name for path in models_folder().iterdir())} - {model.name}
     if new.name.casefold() in map(str.casefold, others):
         raise WsiError(f"There is already a model called “{new.name}”. Choose another name.")
-    with lock_place(model.folder), lock_place(new):  # not while either is being built
+    is_same_place = new.name.casefold() == model.name.casefold()  # on some systems
+    with lock_place(model.folder), nullcontext() if is_same_place else lock_place(new):
         old = model.folder.resolve()
         model.folder.rename(new)
         try:
@@ -117,15 +120,16 @@ def rename_model(model: Listing, typed: str, taken: Collection[str] = ()) -> Pat
 
 def delete_model(model: Listing) -> None:
     """Delete one of the user's models. Its inventory and the original files stay."""
-    _check_own(model)
+    _prepare_to_move(model)
     check_destination(model.folder)
     with open_staging(model.folder) as staging:
         model.folder.rename(staging.folder / "deleted")  # at once, and never by halves
 
 
-def _check_own(model: Listing) -> None:
+def _prepare_to_move(model: Listing) -> None:
     if not model.is_own or not model.folder.is_dir():
         raise WsiError(f"“{model.name}” is not among the models built here, so it was left alone.")
+    gc.collect()  # Windows cannot move files that a forgotten tagger still maps
 
 
 def possible_bases(language: Language, models: Iterable[Listing]) -> list[Listing]:

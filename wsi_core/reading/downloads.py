@@ -48,9 +48,15 @@ def download(url: str, *, progress: Progress = silent) -> Path:
         raise WsiError(f"The download of {url} was cut short. Try again.") from error
     except (OSError, ValueError) as error:
         raise WsiError(
-            f"{url} cannot be downloaded ({type(error).__name__}). Check the address, "
+            f"{url} cannot be downloaded ({_first_cause(error)}). Check the address, "
             "the connection and the free disk space."
         ) from error
+
+
+def _first_cause(error: BaseException) -> object:
+    while error.__context__:
+        error = error.__context__
+    return getattr(error, "strerror", None) or error
 
 
 def _place(url: str, headers: Message) -> Path:
@@ -79,7 +85,7 @@ def _version(headers: Message) -> str:
 
 
 def _copy(response: requests.Response, file: IO[bytes], path: Path, progress: Progress) -> None:
-    stage, size = f"Downloading {path.name}", int(response.headers.get("Content-Length", 0))
+    stage, size = f"Downloading {path.name}", response.raw.length_remaining or 0
     if size > (free := shutil.disk_usage(path.parent).free):
         raise WsiError(
             f"{path.name} needs {size // MEGABYTE:,} MB and the disk has {free // MEGABYTE:,} MB "

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
+from wsi_core.caching import cached_while_alive
 from wsi_core.reading.documents import Context
 from wsi_core.senses.cut import Cut
 from wsi_core.senses.induction import Induction
@@ -76,7 +76,7 @@ def _ranks_within(groups: np.ndarray) -> np.ndarray:
     return ranks
 
 
-@lru_cache(maxsize=16)
+@cached_while_alive
 def _ordered(induction: Induction, order: str) -> np.ndarray:
     mentions = induction.mentions
     if order == "typical":  # a document's second line waits for every other document's first
@@ -101,7 +101,7 @@ def _spellings(mentions: Mentions, offset: int) -> np.ndarray:
     )
 
 
-@lru_cache(maxsize=16)
+@cached_while_alive
 def _containing(mentions: Mentions, corpus: Corpus, needle: str) -> np.ndarray:
     decode, reach = mentions.text.decode, _SEARCHED_BYTES
 

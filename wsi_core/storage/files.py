@@ -7,8 +7,10 @@ from contextlib import contextmanager
 from glob import escape
 from pathlib import Path
 from secrets import token_hex
+from socket import gethostname
 from tempfile import TemporaryFile
 from typing import Any, BinaryIO
+from zlib import crc32
 
 import msgspec
 
@@ -17,22 +19,29 @@ from wsi_core.errors import WsiError
 to_json = msgspec.json.Encoder(enc_hook=lambda array: array.tolist()).encode
 
 
+def _remove(path: Path) -> None:
+    if path.is_dir():
+        shutil.rmtree(path, ignore_errors=True)
+    else:
+        path.unlink(missing_ok=True)
+
+
 @contextmanager
 def _draft_of(path: Path) -> Iterator[Path]:
     """A free name beside `path`, cleared afterwards. So is any that a killed process left."""
     import psutil
 
-    stem = f".{path.name[:40]}.draft-"
+    machine = crc32(gethostname().encode())  # a cluster shares folders, but not process ids
+    stem = f".{path.name[:40]}.draft-{machine:x}-"
     for left in path.parent.glob(f"{escape(stem)}*"):
         owner = left.name.removeprefix(stem).partition("-")[0]
-        if owner.isdecimal() and left.is_file() and not psutil.pid_exists(int(owner)):
-            left.unlink(missing_ok=True)
+        if owner.isdecimal() and not psutil.pid_exists(int(owner)):
+            _remove(left)
     draft = path.with_name(f"{stem}{os.getpid()}-{token_hex(4)}")
     try:
         yield draft
     finally:
-        shutil.rmtree(draft, ignore_errors=True)
-        draft.unlink(missing_ok=True)
+        _remove(draft)
 
 
 @contextmanager

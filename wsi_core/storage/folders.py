@@ -118,6 +118,11 @@ def identity_in(folder: Path) -> str | None:
     return identity_of(manifest) if "id" in manifest else None
 
 
+def is_nameless(folder: Path) -> bool:
+    """Whether it holds a model whose manifest is lost."""
+    return bool(_generations(folder)) and identity_in(folder) is None
+
+
 def check_destination(folder: Path) -> None:
     """Refuse a place that holds anything but one of our models, whole or damaged."""
     if manifest := _our_manifest(folder):
@@ -135,8 +140,13 @@ def check_destination(folder: Path) -> None:
     )
 
 
-def publish(data: Path, manifest: dict[str, Any], folder: Path) -> None:
-    """Make the arrays in `data`, which is on the same disk, the model in `folder`."""
+def publish(
+    data: Path, manifest: dict[str, Any], folder: Path, identity: str | None = None
+) -> None:
+    """Make the arrays in `data`, which is on the same disk, the model in `folder`.
+
+    It takes over the identity of the model there, or else `identity`, or else draws one.
+    """
     check_destination(folder)
     flush_to_disk(data)
     old = _generations(folder)
@@ -144,7 +154,7 @@ def publish(data: Path, manifest: dict[str, Any], folder: Path) -> None:
     while (folder / f"data-{generation}").exists():
         generation += 1
     manifest = {"format": MODEL.name, "format_version": MODEL.version} | manifest
-    manifest["identity"] = identity_in(folder) or uuid4().hex
+    manifest["identity"] = identity_in(folder) or identity or uuid4().hex
     manifest |= {"generation": generation, "sizes": _sizes(data)}
     target = folder if folder.exists() else data.with_name("whole")
     if target != folder:

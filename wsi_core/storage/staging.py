@@ -72,12 +72,15 @@ def lock_place(out: Path) -> Iterator[None]:
     folder = staging_folder(out)
     folder.mkdir(parents=True, exist_ok=True)
     try:
-        with filelock.FileLock(folder / "lock", timeout=0):
-            yield
+        lock = filelock.FileLock(folder / "lock", timeout=0).acquire()
     except filelock.Timeout:
         raise _Taken(f"Another build is writing {out}. Wait for it, or stop it.") from None
-    if {path.name for path in folder.iterdir()} <= {"lock"}:
-        shutil.rmtree(folder, ignore_errors=True)
+    try:
+        with lock:
+            yield
+    finally:
+        if {path.name for path in folder.glob("*")} <= {"lock"}:
+            shutil.rmtree(folder, ignore_errors=True)
 
 
 @contextmanager

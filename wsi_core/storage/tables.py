@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
@@ -78,7 +79,10 @@ class TableFormat:
     def _written(self, cells: pa.Array) -> pa.Array:
         if pa.types.is_dictionary(cells.type):
             return self._written(cells.dictionary).take(cells.indices)
-        is_text, cells = pa.types.is_large_string(cells.type), cells.cast(pa.large_string())
+        kind, cells = cells.type, cells.cast(pa.large_string())
+        is_text = pa.types.is_large_string(kind)
+        if pa.types.is_floating(kind):  # or a column of ones would be read back as integers
+            cells = pc.if_else(pc.utf8_is_digit(cells), joined([cells, _text(".0")]), cells)
         if is_text and self.guarded:
             is_formula = pc.and_not(
                 pc.match_substring_regex(cells, r"^[=+\-@\t\r]"),
@@ -120,8 +124,9 @@ def _plain(kind: pa.DataType) -> pa.DataType:
 def _column(cells: Sequence[Any]) -> pa.Array:
     """Numbers stay numbers, unless there is text among them."""
     if not any(isinstance(cell, str) for cell in cells):
-        return pa.array(cells, from_pandas=True)
-    texts = [None if cell is None else str(cell).encode(errors="replace") for cell in cells]
+        with suppress(pa.ArrowInvalid, OverflowError):
+            return pa.array(cells, from_pandas=True)
+    texts = [None if c is None or c != c else str(c).encode(errors="replace") for c in cells]
     return pa.array(texts, pa.large_string())
 
 

@@ -74,6 +74,7 @@ class Lexicon:
             work = partial(_lexicon_shard, model.path, model.id)
             results = (workers or Workers()).shards(work, tasks, processes=True)
             parts = list(tracked(results, len(tasks), "Listing every sense", progress))
+            StoredModel.reopen.cache_clear()  # if this process was the worker, it maps the files
             with new_folder(folder) as draft:
                 write_json(draft / "labels.json", [name for part in parts for name in part.labels])
                 for name in _ARRAYS:

@@ -12,7 +12,7 @@ from wsi_core.encoder.encoder import Encoder, load_encoder
 from wsi_core.encoder.transformer import REACH
 from wsi_core.methods.contextual.clustering import Clusters, cosines_across_forms
 from wsi_core.methods.contextual.settings import (
-    DISTILLED,
+    FITTED,
     GAP_FILLER,
     SENTENCE_ENCODER,
     TUNED,
@@ -59,7 +59,7 @@ class Contextual(Method):
     def settings(self) -> ContextualSettings:
         shape = self.encoder.shape
         if shape.is_tuned:
-            return TUNED if shape.fills_gaps else DISTILLED
+            return FITTED.get(self.encoder_name, TUNED)
         return GAP_FILLER if shape.fills_gaps else SENTENCE_ENCODER
 
     def prepare(self, mentions: Mentions, progress: Progress, word: str) -> None:

@@ -54,4 +54,10 @@ TUNED = ContextualSettings(
     distinct=0.34,
     contrast=0.2,
 )
-DISTILLED = replace(TUNED)
+FITTED = {
+    "bundled": replace(TUNED),
+    "default": TUNED,
+    # It was tuned on English, and its heights are lower in other languages, by a factor that we
+    # cannot know. So its cut is mostly a share of the first split's height.
+    "multilingual": replace(TUNED, gap=0.5, ambiguous=0.25, distinct=0.08, contrast=0.6),
+}
