@@ -1,8 +1,11 @@
 """Fit the settings that turn an encoder's vectors into a suggested cut, on development words."""
 
 import argparse
+from collections import Counter
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
+from math import sqrt
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +13,8 @@ import numpy as np
 from training.development import development_sets
 from training.labelled import SenseCorpora
 from training.wordnet import WordNet
-from wsi_core.evaluation.measures import adjusted_rand
+from wsi_core.evaluation.measures import adjusted_rand, harmonic_mean
+from wsi_core.evaluation.semeval import fuzzy_bcubed, fuzzy_nmi
 from wsi_core.inducing import Uses
 from wsi_core.methods.contextual.clustering import Clusters, suggest_k
 from wsi_core.methods.contextual.method import joined_views
@@ -18,7 +22,8 @@ from wsi_core.methods.contextual.settings import ContextualSettings
 from wsi_core.reading.documents import Context
 from wsi_core.text.language import Language
 
-SET_WEIGHTS = {"dictionary words": 0.35, "further words": 0.3, "homonyms": 0.35}
+SET_WEIGHTS = {"dictionary words": 0.4, "further words": 0.35, "homonyms": 0.25, "many senses": 0.6}
+_MOST_DOMINANT = 0.85  # the share of the first sense, in a word of many
 TRIED = {
     "topics": (0.15, 0.3, 0.5),
     "word_class": (0.0, 0.1, 0.2),
@@ -28,13 +33,21 @@ TRIED = {
     "leaves": (14, 24),
 }
 _JITTER = (-0.02, -0.01, 0, 0.01, 0.02)  # a rule must hold up if the heights move a little
-_LEAST_GAIN = 0.003  # less is noise
+_LEAST_GAIN = 0.015  # less is noise
+
+
+def fuzzy_mean(gold: Sequence[Hashable], found: Sequence[Hashable]) -> float:
+    """SemEval's score. Unlike ARI, it does not reward leaving a word's small senses unfound."""
+    sides = [np.array(side)[:, None] == np.unique(np.array(side)) for side in (gold, found)]
+    weights = [side.astype(float) for side in sides]
+    return sqrt(max(0, fuzzy_nmi(*weights) * harmonic_mean(*fuzzy_bcubed(*weights))))
 
 
 @dataclass(frozen=True)
 class Word:
     views: dict[str, np.ndarray]
     labels: list[str | None]
+    measure: Callable[[list, list], float] = adjusted_rand
 
     @classmethod
     def read(cls, contexts: list[Context], encoder: str) -> "Word":
@@ -44,19 +57,24 @@ class Word:
         ]
         return cls(uses.method.views(uses.mentions), labels)
 
+    @property
+    def has_many_senses(self) -> bool:
+        counts = Counter(self.labels)
+        return len(counts) > 2 and max(counts.values()) <= _MOST_DOMINANT * counts.total()
+
     def cuts(self, settings: ContextualSettings) -> tuple[np.ndarray, list[float]]:
-        """Its tree's heights, and the ARI if 1, 2 or more senses are suggested."""
+        """Its tree's heights, and the score if 1, 2 or more senses are suggested."""
         described = joined_views(self.views, settings)
         tree = Clusters.of(described @ described.T, settings).tree(described, settings)
         ks = range(1, min(settings.most_suggested, tree.max_k) + 1)
         senses = (tree.groups(k)[replace(tree, suggested_k=k).choose(described)[0]] for k in ks)
-        return tree.heights, [adjusted_rand(self.labels, own.tolist()) for own in senses]
+        return tree.heights, [self.measure(self.labels, own.tolist()) for own in senses]
 
 
 def best_heights(
     words: dict[str, list[Word]], settings: ContextualSettings
 ) -> tuple[float, dict[str, float], ContextualSettings]:
-    """The weighted ARI, each set's, and these settings with the heights that give them."""
+    """The weighted score, each set's, and these settings with the heights that give them."""
     cuts = {name: [word.cuts(settings) for word in own] for name, own in words.items()}
     usual = np.median([heights[-1] for own in cuts.values() for heights, _ in own])
 
@@ -65,8 +83,8 @@ def best_heights(
             name: float(
                 np.mean(
                     [
-                        ari[suggest_k(h + j, rule.fewest, rule) - 1]
-                        for (h, ari), j in product(own, _JITTER)
+                        by_k[suggest_k(h + j, rule.fewest, rule) - 1]
+                        for (h, by_k), j in product(own, _JITTER)
                     ]
                 )
             )
@@ -77,7 +95,7 @@ def best_heights(
     bars, contrasts, steps = (
         usual + np.arange(-0.08, 0.09, 0.02),
         (0, 0.2, 0.4),
-        (-0.04, -0.02, 0, 0.02, 0.04),
+        np.arange(-0.12, 0.05, 0.02),
     )
     rules = (
         replace(
@@ -88,7 +106,8 @@ def best_heights(
         )
         for bar, part, step in product(bars, contrasts, steps)
     )
-    return max(map(scored, rules), key=lambda result: result[0])
+    best, given = max(map(scored, rules), key=lambda result: result[0]), scored(settings)
+    return best if best[0] > given[0] + _LEAST_GAIN else given
 
 
 def fit(words: dict[str, list[Word]], start: ContextualSettings) -> ContextualSettings:
@@ -115,6 +134,11 @@ def main() -> None:
     )
     sets = development_sets(args.data / "eval", corpora)
     words = {name: [Word.read(own, args.encoder) for own in each] for name, each in sets.items()}
+    words["many senses"] = [
+        replace(word, measure=fuzzy_mean)
+        for word in words["dictionary words"] + words["further words"]
+        if word.has_many_senses
+    ]
     start = Uses.of(sets["homonyms"][0], Language("en"), args.encoder).method.settings
     print(fit(words, start))
 

@@ -77,10 +77,12 @@ def test_a_killed_writer_leaves_nothing_and_an_earlier_draft_is_cleared(tmp_path
 
 
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
-def test_a_full_disk_is_named_for_a_workbook(model, capsys):
-    options = ["--model", str(model.path), "--words", "bank", "--format", "xlsx"]
-    assert main(["export", *options, "--out", "/dev/full"]) == 1
-    assert os.strerror(errno.ENOSPC) in capsys.readouterr().err
+def test_a_full_disk_is_named_for_a_workbook(model):
+    options = ["--model", model.path, "--words", "bank", "--format", "xlsx", "--out", "/dev/full"]
+    command = [sys.executable, "-m", "wsi_core", "export", *options]
+    ended = subprocess.run(command, capture_output=True, text=True)
+    assert ended.returncode == 1 and os.strerror(errno.ENOSPC) in ended.stderr
+    assert "Traceback" not in ended.stderr
 
 
 def test_a_full_disk_is_named_for_trees(own_model, capsys):

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from io import BytesIO
 from itertools import chain, islice
 from numbers import Real
 from tempfile import TemporaryDirectory
@@ -20,13 +21,15 @@ _CELL_CHARACTERS = 32_767
 def workbook(file: BinaryIO) -> Iterator[Any]:
     import xlsxwriter
 
+    zipped = BytesIO()  # a write that fails would leave xlsxwriter's archive open
     with TemporaryDirectory() as scratch:
         options = {"constant_memory": True, "use_zip64": True, "tmpdir": scratch}
         try:
-            with xlsxwriter.Workbook(file, options) as book:
+            with xlsxwriter.Workbook(zipped, options) as book:
                 yield book
         except xlsxwriter.exceptions.FileCreateError as error:
             raise error.args[0] from None  # the OSError, such as that of a full disk
+    file.write(zipped.getbuffer())
 
 
 def add_sheets(book: Any, name: str, columns: Sequence[str], rows: Rows) -> None:
