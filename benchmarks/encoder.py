@@ -136,7 +136,7 @@ def word_classes(folder: Path, name: str) -> str:
                     )
     found = wsi_core.load_encoder(name).meanings(lines).word_classes
     right = fmean(line.label == own for line, own in zip(lines, found, strict=True))
-    return f"{right:.1%} of {len(lines):,} content words"
+    return f"{right:.2%} of {len(lines):,} content words"
 
 
 def table(path: str) -> Callable[[Path, str], str]:

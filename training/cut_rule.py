@@ -25,7 +25,7 @@ from wsi_core.text.language import Language
 SET_WEIGHTS = {"dictionary words": 0.4, "further words": 0.35, "homonyms": 0.25, "many senses": 0.6}
 _MOST_DOMINANT = 0.85  # the share of the first sense, in a word of many
 TRIED = {
-    "topics": (0.15, 0.3, 0.5),
+    "topics": (0.3, 0.5, 0.8),
     "word_class": (0.0, 0.1, 0.2),
     "tightness": (0.0, 0.1, 0.25, 0.4),
     "doubt": (0.15, 0.3, 0.5),

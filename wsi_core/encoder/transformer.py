@@ -22,7 +22,7 @@ REACH = 20  # word pieces a side
 POSITIONS = 64
 TRIAL_WIDTH = 64
 _WORD_PIECES = 12
-_BATCH_PIECES = 400  # larger batches fall out of the processor's cache
+_BATCH_VALUES = 300_000  # pieces by width: larger batches fall out of the processor's cache
 _HIDDEN = -1e4  # added to an attention score
 
 
@@ -104,7 +104,7 @@ class Transformer:
         batches = [
             indexes[part]
             for length, indexes in sorted(by_length.items(), reverse=True)
-            for part in slices(len(indexes), _BATCH_PIECES // length)
+            for part in slices(len(indexes), max(1, _BATCH_VALUES // (self.shape.width * length)))
         ]
         with start_workers() as workers:
             read = workers.threads(self._readings, ([split[at] for at in b] for b in batches))

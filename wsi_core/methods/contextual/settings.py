@@ -55,7 +55,7 @@ TUNED = ContextualSettings(
     contrast=0.2,
 )
 FITTED = {
-    "bundled": replace(TUNED),
+    "bundled": replace(TUNED, topics=0.8, doubt=0.15, ambiguous=0.49, distinct=0.39),
     "default": TUNED,
     # It was tuned on English, and its heights are lower in other languages, by a factor that we
     # cannot know. So its cut is mostly a share of the first split's height.
