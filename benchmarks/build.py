@@ -9,6 +9,7 @@ from tempfile import TemporaryDirectory
 import msgspec
 import numpy as np
 from joblib import cpu_count
+from threadpoolctl import threadpool_limits
 
 import wsi_core
 from benchmarks.measuring import unpack_enwiki, wsi
@@ -28,7 +29,8 @@ def yardstick(parts: list[Path]) -> float:
     peer = Word2Vec(sg=1, workers=cpu_count())
     peer.build_vocab(corpus_file=str(words))
     started = time.perf_counter()
-    peer.train(corpus_file=str(words), total_words=peer.corpus_total_words, epochs=1)
+    with threadpool_limits(1):  # its workers already fill the cores
+        peer.train(corpus_file=str(words), total_words=peer.corpus_total_words, epochs=1)
     return (time.perf_counter() - started) * EPOCHS * len(parts)
 
 
