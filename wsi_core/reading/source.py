@@ -18,6 +18,7 @@ class Source:
     path: str
     member: int | None = None  # its place in the zip at `path`
     year: str = ""
+    encoding: str = ""  # the user's choice, in place of detection
     problem: str = ""  # why it cannot be read, if that is known already
 
     @classmethod

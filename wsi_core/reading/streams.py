@@ -40,6 +40,7 @@ class Stream(io.BufferedReader):
         self.is_short = len(self.head) < buffer_size  # then `head` is all of it
         plain_name = re.sub(r"\.(gz|bz2|xz)$", "", name.lower())
         self.suffix = os.path.splitext(plain_name)[1]  # noqa: PTH122 (it runs for every file)
+        self.losses: list[str] = []  # what a reader left out, each as a sentence for the report
         self._encoding: str | None = None
 
     @property
