@@ -1,6 +1,6 @@
 // A card for each sense, with the controls that correct it.
 
-import { counted, menu, option, percent, redraw } from "./actions.js";
+import { counted, menu, number, option, percent, redraw } from "./actions.js";
 import { element } from "./dom.js";
 import { Field } from "./fields.js";
 
@@ -8,6 +8,7 @@ const LEAD = 42; // characters before the word in a shortened example
 const ROOMY = 2; // with so few senses, every card is open
 const CROWDED = 5;
 const UNSTABLE = 0.5;
+const REPEATS = "A sentence that the corpus repeats counts once in every other figure";
 const STABILITY = "How well this sense comes back in each half of the texts, from 0 to 1";
 
 function example([left, word, right], isWhole) {
@@ -116,7 +117,7 @@ class Card {
   }
 
   facts() {
-    const { count, stability, lines, capitalised, forms } = this.sense;
+    const { count, rawCount, stability, lines, capitalised, forms } = this.sense;
     const shaky = { className: stability < UNSTABLE ? "unstable" : "", title: STABILITY };
     const form = ([text, times], index) => [
       index ? ", " : "",
@@ -127,6 +128,7 @@ class Card {
       "p",
       { className: "facts" },
       element("span", {}, counted(count, "mention")),
+      rawCount > count && element("span", { title: REPEATS }, `${number(rawCount)} with repeats`),
       stability !== null && element("span", shaky, `stability ${stability.toFixed(2)}`),
       lines > 0 && element("span", {}, `${percent(capitalised / lines)} capitalised`),
       lines > 0 && element("span", {}, forms.flatMap(form)),

@@ -178,7 +178,7 @@ class Concordance extends Part {
   }
 
   cells(row, isWide) {
-    const { line, labelled, starred, was, source } = row;
+    const { line, labelled, starred, was, source, copies } = row;
     const lines = [line];
     const sense = this.scene.senses.find(({ number }) => number === row.sense);
     const mover = () =>
@@ -199,7 +199,17 @@ class Concordance extends Part {
         this.canEdit && mover(),
       ),
       this.text(row, isWide),
-      element("small", { className: "source", title: source, dir: "auto" }, source),
+      element(
+        "small",
+        { className: "source", title: source, dir: "auto" },
+        copies > 1 &&
+          element(
+            "b",
+            { title: `The corpus has this sentence ${number(copies)} times. It counts once.` },
+            `×${number(copies)} `,
+          ),
+        source,
+      ),
       this.canEdit && [
         labelled
           ? toggle("✓", "Remove your label", true, "unlabel")

@@ -17,8 +17,7 @@ import wsi_core
 from wsi_core.reading.documents import Context
 from wsi_core.tagging.lexicon import Lexicon
 from wsi_core.tagging.tagger import Tagger
-from wsi_core.text.language import MARKS
-from wsi_core.text.vocabulary import NUMBER_ID, RARE_ID
+from wsi_core.text.spelling import MARKS, NUMBER_ID, RARE_ID
 
 COMPARED_DOCUMENTS = 100
 

@@ -85,7 +85,7 @@ def answers_of(teacher: runtime.Transformer, rows: Rows, folder: Path) -> torch.
             )
             padded = padded[:, : max(map(len, words))]
             sees, probes = lines[:, :, None] == lines[:, None], padded[:, :, None] == marks[:, None]
-            states = teacher.pooled(ids, casings, positions, sees, probes)[:, padded >= 0]
+            states = np.stack(teacher.pooled(ids, casings, positions, sees, probes))[:, padded >= 0]
             found = torch.from_numpy(np.hstack(teacher.head(states)))
             answers[torch.from_numpy(padded[padded >= 0])] = found.bfloat16()
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 _FILES = {"1": "noun", "2": "verb", "3": "adj", "4": "adv", "5": "adj"}  # by a key's first digit
+_LETTERS = {"noun": "n", "verb": "v", "adj": "a", "adv": "r"}
 
 
 @dataclass(frozen=True)
@@ -24,24 +25,30 @@ class WordNet:
     by_lemma: dict[str, list[Synset]]
     tagged: Counter[str]  # how often each lemma is labelled in the whole of SemCor
     irregular: dict[str, set[str]]
+    tagged_in: dict[tuple[str, str], int]  # of each lemma in each of its classes: n, v, a or r
+    irregular_in: dict[tuple[str, str], list[str]]  # the lemmas of a form in a class
 
     @classmethod
     def read(cls, folder: Path) -> "WordNet":
         synsets: dict[tuple[str, str], Synset] = {}
-        irregular = defaultdict(set)
+        irregular, irregular_in = defaultdict(set), {}
         for part in dict.fromkeys(_FILES.values()):
             for line in _lines(folder / f"data.{part}"):
                 synsets[part, line[:8]] = _synset(len(synsets), line)
             for form, *lemmas in map(str.split, _lines(folder / f"{part}.exc")):
+                irregular_in[form, _LETTERS[part]] = lemmas
                 for lemma in lemmas:
                     irregular[lemma].add(form)
         by_key, by_lemma, tagged = {}, defaultdict(list), Counter[str]()
+        tagged_in = Counter[tuple[str, str]]()
         for key, offset, _, count in map(str.split, _lines(folder / "index.sense")):
             lemma, _, code = key.partition("%")
             by_key[key] = synsets[_FILES[code[0]], offset]
             by_lemma[lemma].append(by_key[key])
             tagged[lemma] += int(count)
-        return cls(list(synsets.values()), by_key, dict(by_lemma), tagged, dict(irregular))
+            tagged_in[lemma, _LETTERS[_FILES[code[0]]]] += int(count)
+        words = dict(by_lemma), tagged, dict(irregular), dict(tagged_in), irregular_in
+        return cls(list(synsets.values()), by_key, *words)
 
     def forms(self, lemma: str) -> set[str]:
         """Every inflection of a lemma, among some that do not exist."""

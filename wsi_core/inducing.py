@@ -18,13 +18,13 @@ from wsi_core.numeric import unit
 from wsi_core.progress import Progress, silent, tracked
 from wsi_core.reading.documents import Context
 from wsi_core.senses.cut import Cut, cut_tree
-from wsi_core.senses.headword import Headword, locate_headword, phrase_terms
+from wsi_core.senses.headword import Headword, locate_headword, phrase_slots
 from wsi_core.senses.induction import Induction
 from wsi_core.senses.tree import sense_centres
 from wsi_core.text.indexed import Mentions
 from wsi_core.text.language import Language
 from wsi_core.text.locating import locate, vocabulary_of_texts, why_not_found
-from wsi_core.text.vocabulary import RARE_ID
+from wsi_core.text.spelling import RARE_ID
 
 SAMPLE = 1000  # contexts that a tree grows from; the others are sorted into it
 PREDICTIONS = ("sense_id", "label", "pos", "confidence", "note")
@@ -59,7 +59,7 @@ class Uses:
     def of(cls, contexts: Sequence[Context], language: Language, encoder: str) -> "Uses":
         word = contexts[0].word.strip()
         vocabulary = vocabulary_of_texts([word, *(context.text for context in contexts)], language)
-        headword = Headword(word, phrase_terms(word, vocabulary) or (RARE_ID,))
+        headword = Headword(word, phrase_slots(word, vocabulary))
         located, found = locate(vocabulary, contexts)
         positions = np.full(len(contexts), -1)
         positions[found] = located.positions
@@ -72,7 +72,7 @@ class Uses:
             space = _english()
             ids = np.array([space.vocabulary.ids.get(term, RARE_ID) for term in vocabulary.terms])
             text = replace(text, terms=ids[text.terms].astype(text.terms.dtype))
-            headword = replace(headword, terms=tuple(ids[list(headword.terms)].tolist()))
+            headword = replace(headword, slots=phrase_slots(word, space.vocabulary))
         background = Mentions(text, any_words if len(any_words) else mentions.positions)
         method = FromContexts(space, background, encoder)
         return cls(headword, replace(mentions, text=text), found, method)

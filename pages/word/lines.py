@@ -112,12 +112,18 @@ def _rows(
             "sense": number,
             "was": number_of(before[line] or "#0") if before else None,
             "parts": paragraph.parts,
+            "copies": copies,
             "source": corpus.source(document),
             "metadata": corpus.metadata(document),
             "labelled": isinstance(cut, KeptCut) and cut.labelled[line],
             "starred": isinstance(cut, KeptCut) and cut.starred[line],
         }
-        for line, number, paragraph, document in zip(
-            lines.tolist(), numbers, mentions.paragraphs(), documents, strict=True
+        for line, number, paragraph, document, copies in zip(
+            lines.tolist(),
+            numbers,
+            mentions.paragraphs(),
+            documents,
+            mentions.copies.tolist(),
+            strict=True,
         )
     ]

@@ -10,7 +10,7 @@ from wsi_core.dive.counts import _COUNT_BITS, Counts, _count_rows, count_pairs, 
 from wsi_core.numeric import index_type
 from wsi_core.progress import silent
 from wsi_core.text.indexed import IndexedText, Mentions
-from wsi_core.text.vocabulary import EDGE_ID
+from wsi_core.text.spelling import EDGE_ID
 from wsi_core.workers import Workers
 
 

@@ -43,7 +43,7 @@ def scores(model, settings):
         positions, terms = np.union1d(first, second), corpus.text.terms.copy()
         terms[second] = ids[pair[0]]
         mentions = Mentions(replace(corpus.text, terms=terms), positions)
-        headword = Headword(pair[0], (ids[pair[0]],))
+        headword = Headword.of_term(model.vocabulary, ids[pair[0]])
         induction = Refined(model.space, settings).induce(headword, mentions, silent)
         return induction.tree, induction.leaves, np.isin(positions, second)
 

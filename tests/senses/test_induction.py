@@ -16,7 +16,8 @@ from wsi_core.progress import silent
 from wsi_core.senses.cut import cut_tree
 from wsi_core.senses.headword import resolve
 from wsi_core.senses.tree import SenseTree
-from wsi_core.text.language import MARKS, Language
+from wsi_core.text.language import Language
+from wsi_core.text.spelling import MARKS
 from wsi_core.text.vocabulary import Vocabulary
 
 

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from wsi_core.reading.documents import Annotation
-from wsi_core.text.language import SEPARATOR
+from wsi_core.text.spelling import SEPARATOR
 from wsi_core.text.tokens import Block, tokenize
 
 

@@ -36,7 +36,9 @@ def run(args: argparse.Namespace) -> None:
     if cut.provisional:
         say(f"{cut.word} is kept with another cut, so these ids are provisional.")
     senses = f"{cut.k} kept" if cut.kept else f"{cut.k} of at most {cut.max_k}"
-    print(f"{cut.word}: {cut.mentions:,} mentions, {senses} senses ({cut.suggested_k} suggested)")
+    raw = cut.raw_counts[-1]
+    counted = f"{cut.mentions:,} mentions" + f" ({raw:,} with repeats)" * (raw > cut.mentions)
+    print(f"{cut.word}: {counted}, {senses} senses ({cut.suggested_k} suggested)")
     for sense in cut:
         stability = "" if sense.stability is None else f", stability {sense.stability:.2f}"
         print(f"\n{sense.id}  {sense.label}  ({sense.share:.0%}{stability})")

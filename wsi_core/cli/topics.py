@@ -22,7 +22,7 @@ def run(args: argparse.Namespace) -> None:
     if args.word is not None:
         headword = model.headword(args.word)
         term = headword.rarest
-        if len(headword.terms) > 1:
+        if len(headword.slots) > 1:
             say(f"A phrase has no topics of its own. These are of {model.vocabulary.terms[term]}.")
         profile = topic_profile(model.space, term)
         topics = [topics[topic] | {"value": value} for topic, value in profile.items()]

@@ -10,8 +10,7 @@ from wsi_core.numeric import unit
 from wsi_core.progress import Progress, silent, tracked
 from wsi_core.senses.cut import Cut, Sense
 from wsi_core.senses.headword import Headword
-from wsi_core.text.language import MARKS
-from wsi_core.text.vocabulary import PARAGRAPH_ID, STOP_ID
+from wsi_core.text.spelling import MARKS, PARAGRAPH_ID, STOP_ID
 
 SPAN = 4  # tokens a side, within the sentence
 _LEAST_PASSAGES = 2
@@ -84,7 +83,7 @@ def nearest_senses(
     for index, sense in enumerate(tracked(cut, cut.k, "Finding related words' senses", progress)):
         own, neighbours = _usual_context(model, cut, index), []
         for word in _related_words(model, cut, sense, _CANDIDATES * limit) if own.any() else ():
-            headword = Headword(word, (model.vocabulary.ids[word],))
+            headword = Headword.of_term(model.vocabulary, model.vocabulary.ids[word])
             theirs = model.quick_senses(headword, is_kept=word in kept)
             cosines = [float(own @ _usual_context(model, theirs, at)) for at in range(theirs.k)]
             best = int(np.argmax(cosines))

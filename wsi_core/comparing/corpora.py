@@ -11,8 +11,7 @@ from wsi_core.numeric import slices
 from wsi_core.senses.cut import Cut
 from wsi_core.senses.headword import find_mentions
 from wsi_core.text.indexed import IndexedText, Mentions
-from wsi_core.text.tokens import REACH
-from wsi_core.text.vocabulary import RARE_ID
+from wsi_core.text.spelling import RARE_ID, REACH
 
 
 @dataclass(frozen=True, eq=False)

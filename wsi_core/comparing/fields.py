@@ -12,7 +12,7 @@ import numpy as np
 from wsi_core.errors import WsiError
 from wsi_core.reading.columns import find_column, plain_name
 from wsi_core.text.corpus import Corpus
-from wsi_core.text.language import fold
+from wsi_core.text.spelling import fold
 
 MOST_GROUPS = 12
 _MOST_BINS = 10

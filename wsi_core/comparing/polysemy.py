@@ -75,7 +75,7 @@ def most_polysemous(
         if len(found) == limit:
             break
         word = model.vocabulary.terms[term := int(trees.terms[tree])]
-        cut = model.quick_senses(Headword(word, (term,)), is_kept=word in kept)
+        cut = model.quick_senses(Headword.of_term(model.vocabulary, term), is_kept=word in kept)
         if cut.k > 1:
             found.append(Polysemous(cut, round(float(scores[tree]), 3)))
     return found

@@ -129,7 +129,7 @@ def find_shifts(contrast: Contrast, progress: Progress = silent) -> Shifts:
         else:
             tree = chosen[word]
             term = int(trees.terms[tree])
-            headword = Headword(model.vocabulary.terms[term], (term,))
+            headword = Headword.of_term(model.vocabulary, term)
             cut = model.quick_senses(headword, int(ks[tree]), is_kept=False)
             sense = cut.leaf_senses[
                 (parts[trees.first_leaves[tree] :][: cut.max_k] == sense).argmax()

@@ -15,7 +15,8 @@ from wsi_core.numeric import offsets_of
 from wsi_core.progress import Progress, tracked
 from wsi_core.storage.arrays import array_writer, load_array
 from wsi_core.text.corpus import Corpus
-from wsi_core.text.vocabulary import EDGE_ID, Vocabulary
+from wsi_core.text.spelling import EDGE_ID
+from wsi_core.text.vocabulary import Vocabulary
 from wsi_core.workers import Workers
 
 WINDOW = 10  # content words a side

@@ -1,6 +1,7 @@
 """From an indexed corpus to a `Space`, learned afresh or borrowed from another model."""
 
 from dataclasses import replace
+from string import ascii_uppercase
 
 import numpy as np
 
@@ -41,6 +42,7 @@ def _context_weights(vocabulary: Vocabulary) -> np.ndarray:
     counts = _word_counts(vocabulary)
     weights = _COMMON / (_COMMON + counts / counts.sum())
     weights[: vocabulary.first_word] = 0
+    weights[[vocabulary.ids.get(initial, 0) for initial in ascii_uppercase]] = 0
     return weights.astype(np.float32)
 
 

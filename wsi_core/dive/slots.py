@@ -10,7 +10,8 @@ from scipy.sparse import coo_array
 from wsi_core.numeric import unit
 from wsi_core.text.corpus import Corpus
 from wsi_core.text.indexed import Mentions
-from wsi_core.text.vocabulary import RARE_ID, Vocabulary
+from wsi_core.text.spelling import RARE_ID
+from wsi_core.text.vocabulary import Vocabulary
 
 _DIMENSIONS = 32
 _NEIGHBOURS = 8000  # the most frequent terms; the others count as rare

@@ -11,7 +11,7 @@ from typing import BinaryIO
 import numpy as np
 
 from wsi_core.errors import WsiError
-from wsi_core.text.language import fold
+from wsi_core.text.spelling import fold
 from wsi_core.text.vocabulary import Vocabulary
 
 MAX_DIMENSIONS = 10_000

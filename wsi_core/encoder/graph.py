@@ -15,7 +15,9 @@ from onnx import NodeProto, TensorProto, helper, numpy_helper
 from wsi_core.encoder.checkpoint import Checkpoint, to_integers
 
 _FUSED = "com.microsoft"  # the domain of ONNX Runtime's own operators
-_ONE, _MIDDLE = np.float32(1), np.uint8(128)
+_ZERO, _ONE, _MIDDLE = np.float32(0), np.float32(1), np.uint8(128)
+_GELU_DIP = np.float32(0.17)  # how far it goes below zero
+_LAST_AXIS = np.array([-1])
 
 
 def transformer_graph(checkpoint: Checkpoint, casing_layer: int | None) -> bytes:
@@ -38,7 +40,7 @@ def summing_graph(width: int) -> bytes:
         "sum.bias": np.zeros(1, np.float32),
     }
     graph = _Graph(Checkpoint(weights, layers=0, heads=0, epsilon=0, first_position=0))
-    return graph.serialised(["states"], graph.dense("states", "sum"))
+    return graph.serialised(["states"], graph.products("states", "sum"))
 
 
 class _Graph:
@@ -52,43 +54,56 @@ class _Graph:
     def layer(self, states: str, layer: int, is_last: bool) -> str:
         query, key, value = (f"{layer}.{part}" for part in ("query", "key", "value"))
         if is_last:
-            others, states = self.dense(states, key, value), self.add("MatMul", "chosen", states)
-            projected = [*self.dense(states, query), *others]
+            others, states = self.products(states, key, value), self.add("MatMul", "chosen", states)
+            queries = self.products(states, query)[0]
         else:
-            projected = self.dense(states, query, key, value)
+            queries, *others = self.products(states, query, key, value)
         bias = "chosen_bias" if is_last else "attention_bias"
         attention = self.add(
-            *("MultiHeadAttention", *projected, "", "", bias),
+            *("MultiHeadAttention", self.biased(queries, query), *others, "", "", bias),
             num_heads=self.checkpoint.heads,
             domain=_FUSED,
         )
-        states = self.residual(states, attention, f"{layer}.attended")
-        wide = self.add("Gelu", *self.dense(states, f"{layer}.widen"), domain=_FUSED)
-        return self.residual(states, wide, f"{layer}.narrow")
+        # The keys' bias cancels in the softmax, and the values' passes through it unchanged.
+        attended, widen, narrow = (f"{layer}.{part}" for part in ("attended", "widen", "narrow"))
+        passed = self._parameters(attended)[0] @ self._parameters(value)[1]
+        update = self.biased(self.products(attention, attended)[0], attended, passed)
+        states = self.residual(states, update, attended)
+        wide = self.add("Gelu", self.biased(self.products(states, widen)[0], widen), domain=_FUSED)
+        largest = self.add("Max", self.add("ReduceMax", wide, _LAST_AXIS), _GELU_DIP)
+        update = self.biased(self.products(wide, narrow, largest=largest)[0], narrow)
+        return self.residual(states, update, narrow)
 
     def residual(self, states: str, update: str, part: str) -> str:
-        return self.normalised(self.add("Add", states, *self.dense(update, part)), f"{part}_norm")
+        return self.normalised(self.add("Add", states, update), f"{part}_norm")
 
     def normalised(self, states: str, part: str) -> str:
         epsilon = self.checkpoint.epsilon
         return self.add("LayerNormalization", states, *self._parameters(part), epsilon=epsilon)
 
-    def dense(self, states: str, *parts: str) -> list[str]:
-        """Apply linear layers to the same states, which are rounded to 8 bits once.
+    def biased(self, product: str, part: str, more: np.ndarray | np.float32 = _ZERO) -> str:
+        return self.add("Add", product, self._parameters(part)[1] + more)
+
+    def products(self, states: str, *parts: str, largest: str = "") -> list[str]:
+        """Multiply the same states, which are rounded to 8 bits once, by several matrices.
 
         Each token has its own scale. The runtime's one scale a batch is spoilt by BERT's few huge
         activations, and would make a line's vector depend on the other lines.
         """
-        largest = self.add("ReduceMax", self.add("Abs", states), np.array([-1]))
+        largest = largest or self.add("ReduceMax", self.add("Abs", states), _LAST_AXIS)
         scale = self.add("Mul", largest, np.float32(1 / 127))
-        rounded = self.add("QuantizeLinear", self.add("Div", states, scale), _ONE, _MIDDLE)
-        results = []
-        for weight, bias in map(self._parameters, parts):
+        scales = self.add("Reshape", scale, _LAST_AXIS)
+        middles = self.add("Expand", _MIDDLE, self.add("Shape", scales))
+        rows = self.add(
+            "QuantizeLinear", self.add("Flatten", states, axis=-1), scales, middles, axis=0
+        )
+        rounded, results = self.add("Reshape", rows, self.add("Shape", states)), []
+        for weight, _ in map(self._parameters, parts):
             integers, steps = to_integers(weight)
             product = self.add(
                 "MatMulIntegerToFloat", rounded, integers.T, _ONE, steps, _MIDDLE, domain=_FUSED
             )
-            results.append(self.add("Add", self.add("Mul", product, scale), bias))
+            results.append(self.add("Mul", product, scale))
         return results
 
     def add(self, operator: str, *inputs: str | np.ndarray | np.generic, **attributes: Any) -> str:

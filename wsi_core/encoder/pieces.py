@@ -24,6 +24,9 @@ class Splitter:
         masks = map(self._tokenizer.token_to_id, ("[MASK]", "<mask>"))
         self.mask: int = next(mask for mask in masks if mask is not None)
         self._token_pieces = lru_cache(maxsize=100_000)(self._cased_token)
+        self.of_bytes = lru_cache(maxsize=200_000)(
+            lambda token: self.cased(token.decode(errors="ignore"))
+        )
 
     def ids(self, text: str) -> list[int]:
         return self._tokenizer.encode(

@@ -21,7 +21,7 @@ from wsi_core.workers import start_workers
 REACH = 20  # word pieces a side
 POSITIONS = 64
 TRIAL_WIDTH = 64
-_WORD_PIECES = 12
+WORD_PIECES = 12
 _BATCH_VALUES = 300_000  # pieces by width: larger batches fall out of the processor's cache
 _HIDDEN = -1e4  # added to an attention score
 
@@ -79,16 +79,16 @@ def _sums_overflow(folder: Path) -> bool:
 
 class Transformer:
     def __init__(self, folder: Path) -> None:
-        self.shape, self._splitter = Shape.load(folder), Splitter(folder)
+        self.shape, self.splitter = Shape.load(folder), Splitter(folder)
         self._session = _session(folder / "graph.onnx", is_wary=_sums_overflow(folder))
         self._arrays = {path.stem: load_array(folder, path.stem) for path in folder.glob("*.npy")}
 
     def split(self, line: Context, reach: int = REACH) -> Pieces:
         left, form, right = line.parts
-        before, splitter = left.rstrip(), self._splitter
+        before, splitter = left.rstrip(), self.splitter
         space = " " if before != left else ""  # some tokenizers join it to the next word
         pieces = splitter.cased if self.shape.is_tuned else splitter.caseless
-        word = pieces(space + form)[:_WORD_PIECES] or [(splitter.mask, LOWER)]
+        word = pieces(space + form)[:WORD_PIECES] or [(splitter.mask, LOWER)]
         head = [(splitter.start, LOWER), *pieces(before)[-reach:]]
         cased = [*head, *word, *pieces(right)[:reach]][: POSITIONS - 1]
         return Pieces([*cased, (splitter.end, LOWER)], slice(len(head), len(head) + len(word)))
@@ -98,17 +98,21 @@ class Transformer:
     ) -> Iterator[tuple[list[int], np.ndarray]]:
         """Yield the indexes of some of the lines, and their `Shape.reading`."""
         split = [self.split(line, reach) for line in lines]
-        by_length = defaultdict(list)  # so that nothing is padded
-        for index, pieces in enumerate(split):
-            by_length[len(pieces.cased)].append(index)
-        batches = [
+        batches = self.batches([len(pieces.cased) for pieces in split])
+        with start_workers() as workers:
+            read = workers.threads(self._readings, ([split[at] for at in b] for b in batches))
+            yield from zip(batches, read, strict=True)
+
+    def batches(self, lengths: Sequence[int]) -> list[list[int]]:
+        """The indexes of lines of equal length, so that nothing is padded."""
+        by_length = defaultdict(list)
+        for index, length in enumerate(lengths):
+            by_length[length].append(index)
+        return [
             indexes[part]
             for length, indexes in sorted(by_length.items(), reverse=True)
             for part in slices(len(indexes), max(1, _BATCH_VALUES // (self.shape.width * length)))
         ]
-        with start_workers() as workers:
-            read = workers.threads(self._readings, ([split[at] for at in b] for b in batches))
-            yield from zip(batches, read, strict=True)
 
     def _readings(self, batch: Sequence[Pieces]) -> np.ndarray:
         states, shape = self.states(batch), self.shape
@@ -122,7 +126,7 @@ class Transformer:
             readings["gap"] = states["gap"][-1]
         return readings
 
-    def head(self, states: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def head(self, states: Sequence[np.ndarray] | np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """From (layers, words, width) to the words' sense vectors and chances of each class."""
         features = np.hstack([states[depth - 1] for depth in self.shape.depths])
         outputs = features @ self._arrays["head"] + self._arrays["head_bias"]
@@ -136,7 +140,7 @@ class Transformer:
         sees all but the word, while nothing sees it. So one pass also tells what could replace it.
         """
         length, gaps = len(batch[0].cased), int(self.shape.fills_gaps)
-        gap = [(self._splitter.mask, LOWER)] * gaps
+        gap = [(self.splitter.mask, LOWER)] * gaps
         ids, casings = np.array([pieces.cased + gap for pieces in batch]).transpose(2, 0, 1)
         places = np.array([[*range(length), *[pieces.word.start] * gaps] for pieces in batch])
         is_word = np.zeros(ids.shape, bool)
@@ -148,7 +152,7 @@ class Transformer:
         probes = {"word": is_word} | ({"gap": steps == length} if gaps else {})
         probes |= {} if self.shape.is_tuned else {"line": (steps > 0) & (steps < length - 1)}
         pooled = self.pooled(ids, casings, places, sees, np.stack(list(probes.values()), axis=1))
-        return {name: pooled[:, :, place] for place, name in enumerate(probes)}
+        return {name: np.stack(pooled)[:, :, place] for place, name in enumerate(probes)}
 
     def pooled(
         self,
@@ -157,8 +161,8 @@ class Transformer:
         places: np.ndarray,
         sees: np.ndarray,
         probes: np.ndarray,
-    ) -> np.ndarray:
-        """(layers, lines, probes, width): the mean state of the tokens that each probe marks.
+    ) -> list[np.ndarray]:
+        """For each layer, (lines, probes, width): the mean state of each probe's tokens.
 
         The first three are (lines, tokens). `sees` (lines, tokens, tokens) says who sees whom.
         """
@@ -176,4 +180,4 @@ class Transformer:
             "chosen_pooling": np.take_along_axis(pooling, read[:, None], axis=2),
         }
         inputs |= {"casing": arrays["casings"][casings]} if self.shape.is_tuned else {}
-        return np.stack(self._session.run(None, inputs))
+        return self._session.run(None, inputs)

@@ -275,7 +275,7 @@ def _render_terms(model: CuratedModel, name: str, about: About, terms: np.ndarra
     needs = FORMATS[name].needs
 
     def describe(term: int) -> Word:
-        induction = model.induce(Headword(model.vocabulary.terms[term], (term,)))
+        induction = model.induce(Headword.of_term(model.vocabulary, term))
         k = about.k and min(about.k, induction.tree.max_k)
         cut = cut_tree(induction, k, examples=EXAMPLES if needs in ("examples", "evidence") else 0)
         entry = record(model, cut, witnesses=_WITNESSES_IN_BULK * (needs == "evidence"))

@@ -72,6 +72,7 @@ def sense_cards(cut: Cut) -> list[dict[str, Any]]:
             "number": sense.number,
             "depth": depths[sense.id],
             "leaves": sense.leaves,
+            "rawCount": cut.raw_counts[place],
             "lines": len(its),
             "forms": list(written_forms(mentions, its).items())[:_CARD_FORMS],
             "capitalised": int(capitals[its].sum()),

@@ -11,7 +11,7 @@ from wsi_core.figures.layout import arrange
 from wsi_core.figures.style import plotly_text
 from wsi_core.numeric import unit
 from wsi_core.senses.palette import COLOURS, NEUTRAL
-from wsi_core.text.language import fold
+from wsi_core.text.spelling import fold
 
 _TOP = 10
 _LATER = 100  # the paper shows words 101 to 105, to prove that a topic holds beyond its head

@@ -11,7 +11,7 @@ from wsi_core.numeric import slices
 from wsi_core.reading.documents import Context
 from wsi_core.text.corpus import Corpus
 from wsi_core.text.indexed import Mentions
-from wsi_core.text.language import SEPARATOR
+from wsi_core.text.spelling import SEPARATOR
 
 KEY_PATTERN = r"[0-9a-f]{24}-\d+"
 _REACH = 40  # bytes a side, which an indexed text always has. Stored keys depend on it.

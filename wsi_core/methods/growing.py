@@ -28,9 +28,9 @@ def _grow_shard(words: np.ndarray, data: Path, settings: Any, work: Path) -> Pat
     shard = work / str(words[0])
     if not shard.is_dir():  # else a stopped run left it
         space, corpus = Space.load(data / "space"), Corpus.load(data / "corpus")
-        method, terms = Refined(space, settings), space.vocabulary.terms
+        method = Refined(space, settings)
         grown = [
-            method.induce(Headword(terms[word], (word,)), corpus.mentions(word), silent)
+            method.induce(Headword.of_term(space.vocabulary, word), corpus.mentions(word), silent)
             for word in words.tolist()
         ]
         with new_folder(shard) as draft:

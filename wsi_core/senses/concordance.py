@@ -13,9 +13,9 @@ from wsi_core.senses.cut import Cut
 from wsi_core.senses.induction import Induction
 from wsi_core.text.corpus import Corpus
 from wsi_core.text.indexed import Mentions
-from wsi_core.text.language import SEPARATOR
+from wsi_core.text.spelling import SEPARATOR
 
-LINE_COLUMNS = ("word", "sense_id", "label", "left", "form", "right", "source")
+LINE_COLUMNS = ("word", "sense_id", "label", "left", "form", "right", "source", "copies")
 ORDERS = {
     "typical": "Most typical",
     "left": "Words to the left",
@@ -127,9 +127,13 @@ def written_forms(mentions: Mentions, chosen: np.ndarray | slice = np.s_[:]) -> 
     return {forms[form]: int(counts[form]) for form in order}
 
 
-def concordance_row(word: str, sense_id: str, label: str, line: Context) -> dict[str, Any]:
+def concordance_row(
+    word: str, sense_id: str, label: str, line: Context, copies: int = 1
+) -> dict[str, Any]:
     """One line, as every table of lines has it."""
-    return dict(zip(LINE_COLUMNS, (word, sense_id, label, *line.parts, line.source), strict=True))
+    return dict(
+        zip(LINE_COLUMNS, (word, sense_id, label, *line.parts, line.source, copies), strict=True)
+    )
 
 
 def concordance_rows(
@@ -137,6 +141,7 @@ def concordance_rows(
 ) -> Iterator[dict[str, Any]]:
     """Some mentions in a corpus, each with its index into the cut."""
     names = [*((sense.id, sense.label) for sense in cut), ("", "")]
-    for line, sense in zip(corpus.quote(mentions), senses.tolist(), strict=True):
+    lines = zip(corpus.quote(mentions), senses.tolist(), mentions.copies.tolist(), strict=True)
+    for line, sense, copies in lines:
         sense_id, label = names[sense]
-        yield concordance_row(cut.word, sense_id, label, line)
+        yield concordance_row(cut.word, sense_id, label, line, copies)

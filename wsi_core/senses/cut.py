@@ -31,7 +31,7 @@ class Sense:
     number: int  # from 1; it also decides the colour
     label: str
     share: float
-    count: int  # of mentions
+    count: int  # of mentions, with a repeated sentence counted once
     topics: tuple[Topic, ...]  # weightiest first
     words: tuple[str, ...]  # the most typical
     best_lines: Mapping[int, Context] = field(repr=False, hash=False)  # by index of the mention
@@ -94,6 +94,18 @@ class Cut:
     def mentions(self) -> int:
         return int(self.induction.tree.counts.sum())
 
+    @cached_property
+    def raw_counts(self) -> list[int]:
+        """Each sense's count with every copy of a repeated sentence, and last the word's."""
+        counts = np.array([*(sense.count for sense in self), self.mentions])
+        if self.induction.counts_own_lines:
+            more = self.induction.mentions.copies - 1
+            counts += [
+                *np.bincount(self.line_senses + 1, more, self.k + 1)[1:].astype(int),
+                more.sum(),
+            ]
+        return counts.tolist()
+
     @property
     def k(self) -> int:
         return len(self.senses)
@@ -153,6 +165,7 @@ class Cut:
         return {
             "word": self.word,
             "mentions": self.mentions,
+            "raw_mentions": self.raw_counts[-1],
             "k": self.k,
             "suggested_k": self.suggested_k,
             "max_k": self.max_k,
@@ -161,7 +174,10 @@ class Cut:
             "provisional": self.provisional,
             "caveat": self.caveat,
             "notices": list(self.notices),
-            "senses": [sense.to_dict() for sense in self.senses],
+            "senses": [
+                sense.to_dict() | {"raw_count": raw}
+                for sense, raw in zip(self, self.raw_counts, strict=False)
+            ],
         }
 
 

@@ -4,47 +4,83 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from wsi_core.errors import UnknownWord, WsiError
 from wsi_core.text.corpus import Corpus
 from wsi_core.text.indexed import IndexedText, Mentions
-from wsi_core.text.language import MARKS
-from wsi_core.text.vocabulary import EDGE_ID, RARE_ID, Vocabulary
+from wsi_core.text.spelling import MARKS, NUMBER_ID, RARE_ID, are_words, fold
+from wsi_core.text.vocabulary import Vocabulary
 
 _LONGEST_QUERY = 200
 _TAGGED = re.compile(r".*[a-z\"]/[A-Z]+")  # run/VERB, and not TCP/IP
 _QUOTES = '"“”'
+_GAP = "*"
+
+
+@dataclass(frozen=True)
+class Slot:
+    """What one token of a query can be. With no `terms`, it is any word."""
+
+    terms: tuple[int, ...] = ()  # the likeliest first
+    spellings: tuple[str, ...] = ()  # of numbers and rare words, which share their terms
+
+    def fits(self, text: IndexedText, positions: np.ndarray) -> np.ndarray:
+        terms = text.terms.take(positions, mode="clip")
+        if not self.terms:
+            return are_words(terms) | (terms == NUMBER_ID)
+        fits = np.isin(terms, self.terms)
+        if self.spellings:
+            unsure = np.flatnonzero(fits & (terms < len(MARKS)))
+            forms, indexes = Mentions(text, positions[unsure]).forms
+            fits[unsure] = np.array([fold(form) in self.spellings for form in forms], bool)[indexes]
+        return fits
 
 
 @dataclass(frozen=True)
 class Headword:
-    """`str()` gives what to type for it: `bank`, `central bank`, `"Apple"` or `run/VERB`."""
+    """`str()` gives what to type for it.
+
+    Such as `bank`, `central bank`, `"Apple"`, `run/VERB`, `colour|color` or `give * up`.
+    """
 
     text: str
-    terms: tuple[int, ...]
+    slots: tuple[Slot, ...]
     exact: bool = False
     pos: str | None = None
+
+    @classmethod
+    def of_term(cls, vocabulary: Vocabulary, term: int) -> "Headword":
+        return cls(vocabulary.terms[term], (Slot((term,)),))
 
     def __str__(self) -> str:
         text = f'"{self.text}"' if self.exact else self.text
         return f"{text}/{self.pos}" if self.pos else text
 
+    @cached_property
+    def terms(self) -> tuple[int, ...]:
+        return tuple(term for slot in self.slots for term in slot.terms)
+
+    @cached_property
+    def anchor(self) -> int:
+        """The slot that says most about a phrase. Ids rise as frequency falls."""
+        return int(np.argmax([min(slot.terms, default=0) for slot in self.slots]))
+
     @property
     def rarest(self) -> int:
-        """The term that says most about a phrase. Ids rise as frequency falls."""
-        return max(self.terms)
+        return self.slots[self.anchor].terms[0]
 
     @property
     def is_plain(self) -> bool:
-        return len(self.terms) == 1 and not self.exact and not self.pos
+        return len(self.terms) == len(self.slots) == 1 and not self.exact and not self.pos
 
 
 def resolve(query: str, vocabulary: Vocabulary, corpus: Corpus, pos: str | None = None) -> Headword:
-    """Read a word in any case or inflection, a phrase, an exact form in quotes, or `word/TAG`."""
-    text = unicodedata.normalize("NFC", " ".join(query.split()))
-    if not text.strip(_QUOTES + " /") or len(text) > _LONGEST_QUERY:
+    """Read a word in any case or inflection, or any other form of `Headword`."""
+    text = re.sub(r" ?\| ?", "|", unicodedata.normalize("NFC", " ".join(query.split())))
+    if not text.strip(_QUOTES + " /|*") or len(text) > _LONGEST_QUERY:
         raise UnknownWord("Give a word, a short phrase, or an exact form in quotes.")
     endings = tuple(f"/{name.lower()}" for name in corpus.tag_names if name)
     if pos is None and (text.lower().endswith(endings) or _TAGGED.fullmatch(text)):
@@ -54,30 +90,49 @@ def resolve(query: str, vocabulary: Vocabulary, corpus: Corpus, pos: str | None 
     tag = _tag(pos, corpus) if pos else None
 
     term = None if exact else vocabulary.find(text)
-    terms = (term,) if term is not None else phrase_terms(text, vocabulary)
-    if (
-        RARE_ID in terms
-        or max(terms, default=0) < len(MARKS)
-        or not vocabulary.counts[[*terms]].all()
+    slots = (Slot((term,)),) if term is not None else phrase_slots(text, vocabulary, exact)
+    known = [slot.terms for slot in slots if slot.terms]
+    if not all(vocabulary.counts[[*terms]].any() for terms in known) or not any(
+        max(terms) >= len(MARKS) for terms in known
     ):
         suggestions = vocabulary.near_matches(text)
         remedy = f"Did you mean {', '.join(suggestions)}?" if suggestions else "Try another word."
         raise UnknownWord(f"“{text}” is not in this model, or is too rare. {remedy}", suggestions)
-    if len(terms) == 1 and not exact:
-        if terms[0] < vocabulary.first_word:
-            raise UnknownWord(
-                f"“{text}” is a function word, so it is not indexed. To explore it all the same, "
-                f'ask for its exact form, in quotes: "{text}"'
-            )
-        text = vocabulary.terms[terms[0]]
-    return Headword(text if exact else text.lower(), terms, exact, tag)
+    if term is not None and term < vocabulary.first_word:
+        raise UnknownWord(
+            f"“{text}” is a function word, so it is not indexed. To explore it all the same, "
+            f'ask for its exact form, in quotes: "{text}"'
+        )
+    if term is not None:
+        text = vocabulary.terms[term]
+    elif not exact:
+        acronyms = {name for terms in known for name in vocabulary.names(terms) if name.isupper()}
+        text = re.sub(
+            r"\w+", lambda word: word[0] if word[0] in acronyms else word[0].lower(), text
+        )
+    return Headword(text, slots, exact, tag)
 
 
-def phrase_terms(text: str, vocabulary: Vocabulary) -> tuple[int, ...]:
-    from wsi_core.text.locating import index_texts  # Arrow is slow to load, and one word needs none
+def phrase_slots(text: str, vocabulary: Vocabulary, exact: bool = False) -> tuple[Slot, ...]:
+    """Each token may have any term that it can have, since it will be read in its context."""
+    from wsi_core.text.locating import written_tokens  # Arrow is slow to load
 
-    terms = index_texts(vocabulary, [text]).terms
-    return tuple(terms[terms != EDGE_ID].tolist())
+    slots: list[Slot] = []
+    is_alternative = False
+    for written, lemma in written_tokens(text, vocabulary.language):
+        if written == "|" and not exact:
+            is_alternative = bool(slots)
+            continue
+        names = filter(None, vocabulary.reading(written, lemma)[:2])
+        ids = [vocabulary.find(written), *(vocabulary.ids.get(name, RARE_ID) for name in names)]
+        terms = [term for term in ids if term is not None]
+        terms = [term for term in terms if term != RARE_ID] or terms
+        spellings = (fold(written),) * (terms[0] in (RARE_ID, NUMBER_ID))
+        earlier = slots.pop() if is_alternative else Slot()
+        slot = Slot(tuple(dict.fromkeys((*earlier.terms, *terms))), earlier.spellings + spellings)
+        slots.append(Slot() if written == _GAP and not exact else slot)
+        is_alternative = False
+    return tuple(slots)
 
 
 def _tag(pos: str, corpus: Corpus) -> str:
@@ -93,8 +148,13 @@ def _tag(pos: str, corpus: Corpus) -> str:
 
 
 def find_mentions(headword: Headword, corpus: Corpus) -> Mentions:
-    starts = corpus.mentions(headword.rarest).positions
-    mentions = scan_mentions(headword, corpus.text, starts if len(starts) else None)
+    """Those in a repeated sentence are found in its first copy alone."""
+    indexed = [corpus.mentions(term).positions for term in headword.slots[headword.anchor].terms]
+    if headword.is_plain:
+        return Mentions(corpus.text, indexed[0])
+    anchors = np.sort(np.concatenate(indexed)) if all(map(len, indexed)) else None
+    mentions = scan_mentions(headword, corpus.text, anchors)
+    mentions = mentions[mentions.copies > 0]
     if not headword.pos:
         return mentions
     tags = corpus.tags[mentions.positions + mentions.width - 1]
@@ -111,19 +171,20 @@ def locate_headword(
         places = np.full(len(text.text_starts), -1)
         places[having] = scanned[firsts]
         positions = np.where(positions < 0, places[list(texts)], positions)
-    return Mentions(text, positions[positions >= 0], len(headword.terms)), positions >= 0
+    return Mentions(text, positions[positions >= 0], len(headword.slots)), positions >= 0
 
 
 def scan_mentions(
-    headword: Headword, text: IndexedText, rarest: np.ndarray | None = None
+    headword: Headword, text: IndexedText, anchors: np.ndarray | None = None
 ) -> Mentions:
-    """A headword's mentions, of any tag. `rarest` has the places of its rarest term, if known."""
-    terms = headword.terms
-    positions = np.flatnonzero(text.terms == headword.rarest) if rarest is None else rarest
-    positions = positions - terms.index(headword.rarest)
-    for step, term in enumerate(terms if len(terms) > 1 else ()):
-        positions = positions[text.terms.take(positions + step, mode="clip") == term]
-    mentions = Mentions(text, positions, len(terms))
+    """A headword's mentions, of any tag. `anchors` has the places of its anchor, if known."""
+    if anchors is None:
+        terms = headword.slots[headword.anchor].terms
+        anchors = np.unique(np.concatenate([np.flatnonzero(text.terms == term) for term in terms]))
+    positions = anchors - headword.anchor
+    for step, slot in enumerate(headword.slots):
+        positions = positions[slot.fits(text, positions + step)]
+    mentions = Mentions(text, positions, len(headword.slots))
     if not headword.exact:
         return mentions
     forms, indexes = mentions.forms

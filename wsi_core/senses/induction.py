@@ -93,6 +93,10 @@ class Induction:
         fits = (255 * cosines.clip(0, 1)).astype(np.uint8)
         return cls(headword, method, tree, mentions, leaves, fits)
 
+    @property
+    def counts_own_lines(self) -> bool:
+        return len(self.mentions) == self.tree.counts.sum()
+
     def placing(self, mentions: Mentions) -> "Induction":
         """Other mentions, sorted into the same tree."""
         return self.sort(self.headword, self.method, self.tree, mentions)

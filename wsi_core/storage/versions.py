@@ -26,7 +26,7 @@ class StoredFormat:
             )
 
 
-MODEL = StoredFormat("wsi-model", 1)
+MODEL = StoredFormat("wsi-model", 2)
 INVENTORIES = StoredFormat("wsi-inventories", 2)
 EXPORT = StoredFormat("wsi-inventory", 1)
 

@@ -15,8 +15,8 @@ from wsi_core.methods.stored import StoredModel
 from wsi_core.numeric import unit
 from wsi_core.progress import Progress, silent
 from wsi_core.text.indexed import Mentions
-from wsi_core.text.language import REACH
-from wsi_core.text.vocabulary import EDGE_ID, RARE_ID, Vocabulary
+from wsi_core.text.spelling import EDGE_ID, RARE_ID, REACH
+from wsi_core.text.vocabulary import Vocabulary
 
 WordKnowledge: TypeAlias = StoredModel | Vocabulary
 """What lines are read with. A bare vocabulary has no vectors, and leaves words alone as clues."""

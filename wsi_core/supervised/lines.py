@@ -12,9 +12,10 @@ from wsi_core.reading.documents import Context
 from wsi_core.reading.labels import clean_labels
 from wsi_core.supervised.features import WordKnowledge, vocabulary_of
 from wsi_core.text.indexed import Mentions
-from wsi_core.text.language import MARKS, Language, fold
+from wsi_core.text.language import Language
 from wsi_core.text.locating import index_texts, locate, vocabulary_of_texts, why_not_found
-from wsi_core.text.vocabulary import RARE_ID, Vocabulary
+from wsi_core.text.spelling import MARKS, RARE_ID, fold
+from wsi_core.text.vocabulary import Vocabulary
 
 MOST_SENSES = 200
 _FOREIGN_SHARE = 0.25  # of words unknown to the model, above which the language is in doubt

@@ -48,7 +48,7 @@ class Lexicon:
     def of(cls, model: StoredModel, words: np.ndarray) -> "Lexicon":
         labels, sizes, rows = list[str](), list[int](), list[tuple[np.ndarray, ...]]()
         for word in words.tolist():
-            headword = Headword(model.vocabulary.terms[word], (word,))
+            headword = Headword.of_term(model.vocabulary, word)
             induction = model.tree_alone(headword, model.forest_method)
             tree, names = induction.tree, node_labels(induction)
             nodes = tree.nodes(tree.suggested_k)

@@ -18,6 +18,7 @@ from wsi_core.tagging.decisions import Decisions, Tag
 from wsi_core.tagging.lexicon import Lexicon, is_stored
 from wsi_core.text.indexed import IndexedText, Mentions
 from wsi_core.text.locating import index_texts, locate
+from wsi_core.text.readings import Reading
 from wsi_core.text.vocabulary import Vocabulary
 
 _REMEMBERED_CUTS = 2048
@@ -29,8 +30,8 @@ class _Remembering(Vocabulary):
     """Looks up each written form's lemma once, however many batches have it."""
 
     @cached_property
-    def encode(self) -> Callable[..., int]:
-        return lru_cache(_REMEMBERED_FORMS)(super().encode)
+    def reading(self) -> Callable[..., Reading]:
+        return lru_cache(_REMEMBERED_FORMS)(super().reading)
 
 
 class Tagger:
@@ -188,7 +189,7 @@ class Tagger:
         words, starts = np.unique(terms[order], return_index=True)
         groups = zip(words.tolist(), np.split(order, starts[1:]), strict=False)
         for word, own in tracked(groups, len(words), "Finding senses", progress):
-            headword = Headword(self._vocabulary.terms[word], (word,))
+            headword = Headword.of_term(self._vocabulary, word)
             yield Decisions.by(self.senses(headword), mentions[own])
 
     def _lexicon(self, mentions: Mentions) -> Lexicon:

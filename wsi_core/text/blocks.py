@@ -152,10 +152,10 @@ def _write_block(folder: Path, documents: Sequence[Document], language: Language
         (draft / "supplied.json").write_bytes(to_json([block.lemmas, block.tags]))
 
 
-def tokenize_block(folder: Path) -> None:
+def tokenize_block(folder: Path, language: Language) -> None:
     data, text_starts, spans = (load_array(folder, n) for n in ("data", "text_starts", "spans"))
     tokens = tokenize(
-        Block(data.tobytes(), text_starts, spans, *read_json(folder / "supplied.json"))
+        Block(data.tobytes(), text_starts, spans, *read_json(folder / "supplied.json")), language
     )
     with new_folder(folder / "tokens") as draft:
         save_arrays(

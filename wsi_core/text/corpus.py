@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -23,7 +23,7 @@ class Corpus:
     folder: Path
     text: IndexedText
     text_documents: np.ndarray
-    postings: np.ndarray  # the positions of each content word in turn
+    postings: np.ndarray  # the positions of each content word in turn, without repeated lines
     posting_offsets: np.ndarray
     meta: np.ndarray  # a JSON object a document
     meta_offsets: np.ndarray
@@ -33,10 +33,15 @@ class Corpus:
 
     @classmethod
     def load(cls, folder: Path) -> "Corpus":
-        text = IndexedText(*(load_array(folder, field.name) for field in fields(IndexedText)))
+        text = IndexedText.load(folder)
         names = ("text_documents", "postings", "posting_offsets", "meta", "meta_offsets", "tags")
         arrays: dict[str, Any] = {name: load_array(folder, name) for name in names}
-        return cls(folder, text, **arrays, **read_json(folder / "corpus.json"))
+        return cls(
+            folder,
+            text,
+            **arrays,
+            **read_json(folder / "corpus.json"),
+        )
 
     @property
     def documents(self) -> int:

@@ -2,14 +2,18 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from wsi_core.reading.documents import Context
-from wsi_core.text.language import SEPARATOR
-from wsi_core.text.vocabulary import EDGE_ID
+from wsi_core.storage.arrays import load_array
+from wsi_core.text.repeats import Repeats
+from wsi_core.text.sentences import sentence_starts
+from wsi_core.text.spelling import EDGE_ID, SEPARATOR
 
 _SENTENCE_BYTES = 400  # a side; a longer sentence is cut
 _PARAGRAPH_BYTES = 4000
@@ -31,6 +35,25 @@ class IndexedText:
     terms: np.ndarray  # ids in the vocabulary
     capitals: np.ndarray  # whether the token starts with a capital
     text_starts: np.ndarray  # the first token of each text
+    repeats: Repeats = field(default_factory=Repeats.none)
+
+    @classmethod
+    def load(cls, folder: Path) -> "IndexedText":
+        names = ("data", "starts", "lengths", "terms", "capitals", "text_starts")
+        arrays: dict[str, Any] = {name: load_array(folder, name) for name in names}
+        text = cls(**arrays, repeats=Repeats.load(folder))
+        if (folder / "sentence_bounds.npy").is_file():  # release 0.1.0 did not store them
+            vars(text)["sentence_bounds"] = load_array(folder, "sentence_bounds")
+        return text
+
+    @cached_property
+    def sentence_bounds(self) -> np.ndarray:
+        """The first token of each sentence, and the end of the last."""
+        starts = sentence_starts(self.terms, self.capitals, self.starts, self.lengths)
+        return np.append(starts, len(self.terms))
+
+    def sentence_of(self, positions: np.ndarray) -> np.ndarray:
+        return np.searchsorted(self.sentence_bounds, positions, side="right") - 1
 
     def runs(self, size: int) -> np.ndarray:
         """A view whose item i is the bytes of `size` terms from i on, which copy in one go."""
@@ -98,6 +121,11 @@ class Mentions:
     @property
     def capitals(self) -> np.ndarray:
         return self.text.capitals[self.positions]
+
+    @cached_property
+    def copies(self) -> np.ndarray:
+        """How often the corpus has each one's sentence; 0 in any copy but the first."""
+        return self.text.repeats.copies_at(self.positions)
 
     @cached_property
     def passages(self) -> np.ndarray:

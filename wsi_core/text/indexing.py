@@ -15,8 +15,9 @@ from wsi_core.reading.source import Source
 from wsi_core.storage.arrays import array_writer, join_arrays, load_array, save_arrays
 from wsi_core.storage.files import read_json, write_json
 from wsi_core.text.blocks import read_sources, tokenize_block
+from wsi_core.text.counting import take_census
 from wsi_core.text.language import Language
-from wsi_core.text.lemmas import choose_vocabulary
+from wsi_core.text.lemmas import Forms, block_readings
 from wsi_core.text.vocabulary import Vocabulary
 from wsi_core.workers import Workers
 
@@ -30,23 +31,30 @@ def index_corpus(
     text_column: str | None = None,
     base: Vocabulary | None = None,
     grow: bool = True,
+    keep_repeats: bool = False,
     progress: Progress = silent,
 ) -> None:
     """Write a `Corpus`, its `Vocabulary` and `report.json` into `folder`."""
     work = folder / "blocks"
     reading = read_sources(sources, work, language, text_column, workers, progress)
     blocks = [work / name for name in reading.blocks]
-    list(tracked(workers.shards(tokenize_block, blocks), len(blocks), "Finding words", progress))
-    vocabulary, tokens = choose_vocabulary(blocks, language, base, grow, workers, progress)
+    tokenized = workers.shards(partial(tokenize_block, language=language), blocks)
+    list(tracked(tokenized, len(blocks), "Finding words", progress))
+    forms = Forms.read(blocks, language, workers, progress)
+    census = take_census(forms, base, grow, keep_repeats, workers, progress)
+    del forms
     pa.default_memory_pool().release_unused()
-    vocabulary.save(folder)
-    _join_tokens(blocks, vocabulary, folder, workers, progress)
+    census.vocabulary.save(folder)
+    census.repeats.save(folder)
+    save_arrays(folder, sentence_bounds=census.sentence_bounds)
+    _join_tokens(blocks, census.vocabulary, folder, workers, progress)
     _join_documents(blocks, folder)
     tag_names = _join_tags(blocks, folder)
-    write_json(folder / "corpus.json", {"tokens": tokens, "tag_names": tag_names})
+    write_json(folder / "corpus.json", {"tokens": census.tokens, "tag_names": tag_names})
     write_json(
         folder / "report.json",
         {
+            "repeated": census.repeated,
             "read": reading.read,
             "skipped": [{"file": name, "reason": reason} for name, reason in reading.skipped],
         },
@@ -57,8 +65,10 @@ def index_corpus(
 def _block_terms(block: Path, first_word: int) -> tuple[np.ndarray, ...]:
     """A block's terms and capitals, and its content words' terms and positions, by term."""
     forms = load_array(block / "tokens", "forms")
-    terms = load_array(block, "form_terms").take(forms)
-    positions = np.flatnonzero(terms >= first_word)
+    terms = load_array(block, "reading_terms").take(block_readings(block))
+    is_indexed = terms >= first_word
+    is_indexed[load_array(block, "copied")] = False
+    positions = np.flatnonzero(is_indexed)
     keys = np.sort(terms[positions].astype(np.int64) << 32 | positions)
     return terms, load_array(block, "form_capitals").take(forms), keys >> 32, keys & 0xFFFFFFFF
 

@@ -1,53 +1,44 @@
 """What a language adds to plain tokens: lemmas, function words and word boundaries."""
 
+import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache
-from typing import Any
+from functools import cache, cached_property
+from string import ascii_uppercase
+from typing import Any, ClassVar
 
 from wsi_core.errors import WsiError
 from wsi_core.reading.documents import Annotation
-from wsi_core.text.function_words import content_words, listed_function_words
+from wsi_core.text import readings
+from wsi_core.text.dictionary import Dictionary, dictionary_of
+from wsi_core.text.function_words import ClosedClasses, closed_classes, listed_languages
+from wsi_core.text.readings import Reading, inflections
 from wsi_core.text.segmenters import SEGMENTERS, segmenter
+from wsi_core.text.spelling import (
+    APOSTROPHES,
+    EDGE,
+    INNER_SIGNS,
+    LONGEST_WORD,
+    PARAGRAPH,
+    fold,
+    is_word,
+    mark_of,
+    normalised,
+)
 
-SEPARATOR = "\x1e"  # stands between documents
 UNKNOWN = "und"
-REACH = 40  # the widest context, in tokens a side; so many separators start and end a block
-LONGEST_WORD = 100  # in characters; a longer token is kept in the text, but is no word
 
-# Terms for tokens that are not words. Every vocabulary starts with them, in this order.
-EDGE, RARE, NUMBER, PARAGRAPH, SIGN = "<edge>", "<rare>", "<number>", "<paragraph>", "<sign>"
-MARKS = (EDGE, RARE, NUMBER, PARAGRAPH, SIGN, *".,;:()-'\"$%/&")
-
-_ALIKE = """.!?。！？।؟… ,，、، ;； :： ([{（ )]}） -‐‑–— '‘’ "“”„«»「」 $£€¥ % / &""".split()
-_SIGNS = {SEPARATOR: EDGE, "\n": PARAGRAPH} | {sign: row[0] for row in _ALIKE for sign in row}
-_INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u2060"))  # soft hyphen, word joiner
-_JOINERS = "\u200c\u200d'"  # part of a word's spelling in Persian, Indic scripts and "don't"
-
-_SIMPLEMMA_CODES = {"no": "nb", "hr": "hbs", "sr": "hbs", "bs": "hbs"}
+_SHARED_CODES = {"no": "nb", "hr": "hbs", "sr": "hbs", "bs": "hbs"}  # of dictionaries and lists
 # Varieties that share the standard language's written words, and that detection mixes up with it.
 _STANDARD = {"cmn": "zh", "wuu": "zh", "yue": "zh", "arb": "ar", "ary": "ar", "arz": "ar"}
 _STANDARD |= {"fil": "tl"}
+_EVERYDAY_NAMES = {"farsi": "fa", "slovene": "sl", "mandarin": "zh", "bokmål": "nb", "gaelic": "gd"}
+_CAPITALISES_NOUNS = ("de", "lb")
 _ENGLISH_SHARE = 0.1  # of function words among the words of three letters or more
 _SURE = 0.5  # a passage that is less likely than this to be in any one language has no vote
-
-
-def fold(written: str) -> str:
-    """One spelling for all cases and Unicode forms of a word."""
-    if written.isascii():
-        return written.lower()
-    # Lower-casing the Turkish İ would leave its dot as a separate mark.
-    plain = unicodedata.normalize("NFKC", written.translate(_INVISIBLE))
-    return plain.replace("İ", "i").replace("’", "'").lower()
-
-
-def _is_word(form: str) -> bool:
-    return form.isalpha() or (
-        form[:1].isalpha()
-        and all(unicodedata.category(letter)[0] in "LM" or letter in _JOINERS for letter in form)
-    )
+_LONGEST_ACRONYM = 5  # that no dictionary has; a longer word in capitals is being stressed
 
 
 @dataclass(frozen=True)
@@ -55,17 +46,22 @@ class Language:
     """A language, by its ISO 639 code. One that the libraries lack gets plain word forms."""
 
     code: str
+    rules: ClassVar[int] = 2  # a vocabulary records them, and new text is read as its corpus was
+    inner_signs: ClassVar[str] = f"{APOSTROPHES}{INNER_SIGNS}_"  # they join what they stand between
+    keeps_supplied_whole: ClassVar[bool] = True  # "e-mail" and "New York", given their lemmas
 
     @classmethod
     def named(cls, typed: str) -> "Language":
-        """Accept what people type, such as `ES`, `pt-BR`, `spa` or `Spanish`."""
+        """Accept what people type, such as `ES`, `pt-BR`, `spa`, `Spanish` or `Greek`."""
         from iso639 import Lang, is_language
 
-        plain = typed.strip().lower().replace("_", "-").partition("-")[0]
-        for spelling in (plain, plain.title()):
+        name = " ".join(typed.lower().split())
+        plain = name.replace("_", "-").partition("-")[0]
+        known = {cls(code).name.lower(): code for code in language_codes()} | _EVERYDAY_NAMES
+        for spelling in (known.get(name, plain), name.title(), plain.title()):
             if is_language(spelling):
                 code = Lang(spelling).pt1 or Lang(spelling).pt3 or plain
-                return cls(_STANDARD.get(code, code))
+                return cls("hbs" if code == "sh" else _STANDARD.get(code, code))
         raise WsiError(f"{typed!r} is not a language code. Give one such as en, es or zh.")
 
     @classmethod
@@ -77,7 +73,7 @@ class Language:
     def english_or_detected(cls, texts: Sequence[str]) -> "Language":
         """Detection takes long to load, and goes wrong on a few short lines."""
         words = [word for text in texts for word in text.lower().split() if len(word) > 2]
-        listed = sum(map(_function_words("en").__contains__, words))
+        listed = sum(map(closed_classes("en").words.__contains__, words))
         found = cls("en") if listed >= _ENGLISH_SHARE * len(words) else cls.detect(texts)
         return cls("en") if found.code == UNKNOWN else found
 
@@ -89,46 +85,121 @@ class Language:
         return name.partition(" (")[0].removeprefix("Modern ")
 
     @property
-    def has_dotless_i(self) -> bool:
-        """Whether the small letter of I is ı."""
-        return self.code in ("tr", "az")
+    def _shared_code(self) -> str:
+        return _SHARED_CODES.get(self.code, self.code)
 
     def is_like(self, code: str) -> bool:
         """Whether another code gets the same lemmas, as `no` and `nb` do."""
-        return _SIMPLEMMA_CODES.get(code, code) == _SIMPLEMMA_CODES.get(self.code, self.code)
+        return Language(code)._shared_code == self._shared_code
 
-    def term(self, written: str, lemma: str = "") -> str:
-        """What a token counts as: its lemma (the supplied one, if any), or one of `MARKS`."""
-        if written in _SIGNS:
-            return _SIGNS[written]
-        form = self._fold(written)
-        if not _is_word(form) or len(form) > LONGEST_WORD:
-            return NUMBER if form[:1].isdigit() else RARE if len(written) > 1 else SIGN
-        lemma = self._fold(lemma) if lemma else self._look_up(form)
-        return lemma if _is_word(lemma) else form
+    @cached_property
+    def closed_classes(self) -> ClosedClasses:
+        return closed_classes(self._shared_code)
 
-    def _fold(self, written: str) -> str:
-        if self.has_dotless_i:
-            written = unicodedata.normalize("NFC", written).replace("I", "ı")
-        return fold(written)
-
-    def _look_up(self, form: str) -> str:
-        """The dictionary's lemma, unless it takes a homograph onto or off the stop list."""
-        lemmatize = _lemmatizer(self.code)
-        if lemmatize is None:
-            return form
-        lemma, stopped = self._fold(lemmatize(form)), _function_words(self.code)
-        if lemma in stopped:
-            return form if form in content_words(self.code) else lemma
-        return form if form in stopped else lemma
+    @property
+    def _dictionary(self) -> Dictionary | None:
+        return dictionary_of(self._shared_code)
 
     def function_words(self) -> list[str]:
         """The terms that never count as context."""
-        return sorted(_function_words(self.code))
+        return sorted(self.closed_classes.words)
 
     def segment(self, text: str) -> Annotation | None:
         """The words of a script that leaves no spaces between them."""
         return segmenter(self.code)(text) if self.code in SEGMENTERS else None
+
+    @staticmethod
+    def is_letter(character: str) -> bool:
+        """Or digit. A raised digit is a note mark, and no part of its word."""
+        category = unicodedata.category(character)
+        is_raised = unicodedata.decomposition(character).startswith("<super>") and category == "No"
+        return (category[0] in "LMN" and not is_raised) or character in "\u00ad\u200c\u200d\u2060"
+
+    def joins(self, left: str, right: str) -> bool:
+        """Whether an apostrophe makes one word of these, as in "o'clock" and unlike "bank's"."""
+        clitics = self.closed_classes.clitics
+        return left[-1].isalpha() and clitics.isdisjoint(
+            [f"{left.lower()}'", f"'{right.lower()}", "'*"]
+        )
+
+    def term(self, written: str, lemma: str = "") -> str:
+        """What a token counts as when it stands alone: its lemma, or one of `MARKS`."""
+        return self.reading(written, lemma).term
+
+    def terms(self, written: str) -> set[str]:
+        """Every term that a form can have."""
+        return set(self.reading(written)[:2]) - {""}
+
+    def reading(self, written: str, lemma: str = "") -> Reading:
+        """`lemma` is the one that the file supplied, if any."""
+        form = normalised(written).replace("ʼ", "'")
+        if lemma and (is_word(form) or not form[:1].isdigit()) and _has_letters(form, lemma):
+            return self._placed(Reading(self._supplied(normalised(lemma))), form)
+        if not is_word(form):
+            mark = mark_of(written)
+            case = readings.BREAK if mark in (EDGE, PARAGRAPH) else readings.NO_CASE
+            return Reading(mark, signature=self._signature(mark, form), case=case)
+        ordinary = self._ordinary(form)
+        return self._placed(self._as_acronym(form, ordinary.term) or ordinary, form)
+
+    def _placed(self, reading: Reading, form: str) -> Reading:
+        case = readings.CAPITALS if form.isupper() else readings.SMALL_LETTERS
+        return Reading(*reading[:4], self._signature(self._fold(form), form), case)
+
+    def _signature(self, name: str, form: str) -> int:
+        model = inflections(self.code)
+        return model.signature(name, form[:1].isupper()) if model else 0
+
+    def _supplied(self, lemma: str) -> str:
+        acronym = self._as_acronym(lemma, "")
+        is_known = acronym and acronym.question == readings.KNOWN_ACRONYM
+        return lemma if is_known else self._fold(lemma)
+
+    def _ordinary(self, form: str) -> Reading:
+        small, model = self._fold(form), inflections(self.code)
+        if model and small in model.open_forms:
+            return Reading(*model.open_forms[small])
+        if model and small in model.lemmas:
+            return Reading(model.lemmas[small])
+        dictionary, closed = self._dictionary, self.closed_classes
+        if form in ascii_uppercase and len(form) == 1 and small not in closed.classes:
+            return Reading(form)  # vitamin C
+        if dictionary is None or (not small.isalpha() and re.search(r"\d", small)):
+            return Reading(small)
+        is_noun = self.code in _CAPITALISES_NOUNS and form[0].isupper()
+        # Elsewhere a capital more likely opens a sentence than makes a name of a common word.
+        asked = form if form != small and (is_noun or not dictionary.has(small)) else small
+        lemma = self._fold(dictionary.lemma(asked.title() if asked.isupper() else asked))
+        if lemma in closed.words:
+            return Reading(small if small in closed.content else lemma)
+        # The dictionary must not take a function word for a rare noun, but "Waren" is one.
+        if small in closed.words and not (is_noun and lemma != self._fold(dictionary.lemma(small))):
+            return Reading(small)
+        return Reading(lemma if is_word(lemma) else small)
+
+    def _as_acronym(self, form: str, ordinary: str) -> Reading | None:
+        """An acronym keeps its capitals only if it would else be taken for another word."""
+        letters = form.removesuffix("s")
+        if len(letters) < 2 or not letters.isupper():
+            return None
+        small, dictionary = self._fold(letters), self._dictionary
+        is_function_word = small in self.closed_classes.words
+        is_known = bool(dictionary and dictionary.has(letters))
+        if not is_known and len(letters) > (2 if is_function_word else _LONGEST_ACRONYM):
+            return None
+        if not is_function_word and not (dictionary and dictionary.has(small)):
+            return Reading(small)
+        question = readings.KNOWN_ACRONYM if is_known else readings.POSSIBLE_ACRONYM
+        return Reading(ordinary, letters, question)
+
+    def _fold(self, written: str) -> str:
+        if self.code in ("tr", "az"):  # the small letter of I is ı
+            written = unicodedata.normalize("NFC", written).replace("I", "ı")
+        return fold(written)
+
+
+def _has_letters(*spellings: str) -> bool:
+    return all(len(each) <= LONGEST_WORD and any(map(str.isalpha, each)) for each in spellings)
 
 
 def language_shares(passages: Iterable[tuple[str, float]]) -> dict[str, float]:
@@ -151,25 +222,5 @@ def _identifier() -> Any:
 
 
 def language_codes() -> list[str]:
-    """The languages that have lemmas or stop words."""
-    import stopwordsiso
-    from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
-
-    return sorted({*SUPPORTED_LANGUAGES, *stopwordsiso.langs()})
-
-
-@cache
-def _lemmatizer(code: str) -> Callable[[str], str] | None:
-    from simplemma import Lemmatizer
-    from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
-
-    code = _SIMPLEMMA_CODES.get(code, code)
-    if code not in SUPPORTED_LANGUAGES:
-        return None
-    lemmatizer = Lemmatizer(cache_max_size=0)  # callers ask once for each distinct form
-    return lambda form: lemmatizer.lemmatize(form, code)
-
-
-@cache
-def _function_words(code: str) -> frozenset[str]:
-    return frozenset(filter(_is_word, map(fold, listed_function_words(code))))
+    """The languages that have function words. All those with lemmas are among them."""
+    return sorted({*listed_languages(), *_SHARED_CODES})

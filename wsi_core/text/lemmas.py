@@ -1,7 +1,8 @@
-"""The third stage of indexing: the blocks' written forms become one vocabulary."""
+"""The third stage of indexing: each written form of the blocks gets its readings."""
 
 from collections.abc import Sequence
-from functools import partial
+from dataclasses import dataclass
+from functools import cached_property, partial
 from pathlib import Path
 
 import numpy as np
@@ -11,25 +12,94 @@ import pyarrow.compute as pc
 from wsi_core.progress import Progress, tracked
 from wsi_core.storage.arrays import load_array, save_arrays
 from wsi_core.text.blocks import read_spellings
-from wsi_core.text.language import MARKS, NUMBER, RARE, Language, fold
+from wsi_core.text.language import Language
+from wsi_core.text.readings import other_readings, traits_of
+from wsi_core.text.repeats import sentence_digests
+from wsi_core.text.sentences import sentence_starts
+from wsi_core.text.spelling import EDGE_ID, MARKS, PARAGRAPH_ID
 from wsi_core.text.tokens import SUPPLIED
-from wsi_core.text.vocabulary import RARE_ID, Vocabulary
 from wsi_core.workers import Workers
 
-MOST_WORDS = 400_000
-_USUAL_SHARE = 0.8
 _FORMS_A_TASK = 50_000
 _FORMS_WORTH_PROCESSES = 300_000
 
 
-def least_count(tokens: int) -> int:
-    """How often a word must occur to get a place. A small corpus cannot spare many."""
-    return 10 if tokens >= 10_000_000 else 5 if tokens >= 1_000_000 else 3
+@dataclass(frozen=True, eq=False)
+class Forms:
+    """A corpus's distinct spellings. Form f has the readings 2f and 2f + 1, the usual one first.
+
+    Strings stay in Arrow's buffers, where millions of one-off words cost little.
+    """
+
+    language: Language
+    spellings: pa.Array
+    in_blocks: dict[Path, np.ndarray]  # the form of each of a block's own spellings
+    names: pa.Array  # the distinct terms
+    reading_names: np.ndarray  # (forms, 2) indexes into those
+    traits: np.ndarray
+
+    @classmethod
+    def read(
+        cls, blocks: Sequence[Path], language: Language, workers: Workers, progress: Progress
+    ) -> "Forms":
+        spellings, in_blocks = _distinct([read_spellings(block) for block in blocks])
+        starts = range(0, len(spellings), _FORMS_A_TASK)
+        # Copies, because a slice would take the whole array to the worker.
+        tasks = [pa.concat_arrays([spellings[start : start + _FORMS_A_TASK]]) for start in starts]
+        many = len(spellings) > _FORMS_WORTH_PROCESSES
+        results = workers.shards(partial(_readings, language=language), tasks, processes=many)
+        terms, traits = map(
+            list, zip(*tracked(results, len(tasks), "Finding lemmas", progress), strict=True)
+        )
+        names, indexes = _distinct(terms)
+        places = dict(zip(blocks, in_blocks, strict=True))
+        pairs = np.concatenate(indexes).reshape(-1, 2)
+        return cls(language, spellings, places, names, pairs, np.concatenate(traits))
+
+    @cached_property
+    def capitals(self) -> np.ndarray:
+        initials = pc.utf8_slice_codeunits(self.spellings, 0, 1)
+        return pc.utf8_is_upper(initials).to_numpy(zero_copy_only=False)
+
+    @cached_property
+    def _marks(self) -> np.ndarray:
+        """Each form's id among the marks, or the first id of a word."""
+        marks = pc.index_in(self.names, pa.array(MARKS, self.names.type)).fill_null(len(MARKS))
+        return marks.to_numpy().astype(np.uint8)[self.reading_names[:, 0]]
+
+    @cached_property
+    def _codes(self) -> np.ndarray:
+        codes = np.random.default_rng(0).integers(2**64, size=len(self.spellings), dtype=np.uint64)
+        return codes * ~np.isin(self._marks, (EDGE_ID, PARAGRAPH_ID))
+
+    def settle(self, block: Path) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Note which of a block's tokens have their other reading.
+
+        Return how often it has each of its readings, and its sentences' starts and digests.
+        """
+        tokens, own = block / "tokens", self.in_blocks[block]
+        forms, starts, lengths = (load_array(tokens, n) for n in ("forms", "starts", "lengths"))
+        others = other_readings(self.traits[own], forms, self.language.code)
+        save_arrays(block, others=others.astype(np.uint32))
+        seconds = np.bincount(forms[others], minlength=len(own))
+        counts = np.stack([load_array(tokens, "form_counts") - seconds, seconds], axis=1)
+        marks, capitals = self._marks[own].take(forms), self.capitals[own].take(forms)
+        sentences = sentence_starts(marks, capitals, starts, lengths)
+        digests = sentence_digests(self._codes[own].take(forms), sentences)
+        return counts.astype(np.uint32), sentences.astype(np.uint32), digests
 
 
-def _terms(forms: pa.Array, language: Language) -> pa.Array:
-    terms = [language.term(*form.split(SUPPLIED, 1)) for form in forms.to_pylist()]
-    return pa.array(terms, pa.large_string())
+def block_readings(block: Path) -> np.ndarray:
+    """Each token's reading, among those of the block's own spellings."""
+    readings = 2 * load_array(block / "tokens", "forms")
+    readings[load_array(block, "others")] += 1
+    return readings
+
+
+def _readings(forms: pa.Array, language: Language) -> tuple[pa.Array, np.ndarray]:
+    readings = [language.reading(*form.split(SUPPLIED, 1)) for form in forms.to_pylist()]
+    terms = [term for reading in readings for term in reading[:2]]
+    return pa.array(terms, pa.large_string()), traits_of(readings)
 
 
 def _distinct(parts: list[pa.Array]) -> tuple[pa.Array, list[np.ndarray]]:
@@ -39,87 +109,3 @@ def _distinct(parts: list[pa.Array]) -> tuple[pa.Array, list[np.ndarray]]:
     parts.clear()
     pa.default_memory_pool().release_unused()
     return encoded.chunk(0).dictionary, [chunk.indices.to_numpy() for chunk in encoded.chunks]
-
-
-def _lemmatize(
-    forms: pa.Array, language: Language, workers: Workers, progress: Progress
-) -> tuple[pa.Array, np.ndarray]:
-    """The distinct terms of these forms, and each form's index among them."""
-    starts = range(0, len(forms), _FORMS_A_TASK)
-    # Copies, because a slice would take the whole array to the worker.
-    tasks = [pa.concat_arrays([forms[start : start + _FORMS_A_TASK]]) for start in starts]
-    many = len(forms) > _FORMS_WORTH_PROCESSES
-    results = workers.shards(partial(_terms, language=language), tasks, processes=many)
-    names, indexes = _distinct(list(tracked(results, len(tasks), "Finding lemmas", progress)))
-    return names, np.concatenate(indexes)
-
-
-def choose_vocabulary(
-    blocks: Sequence[Path],
-    language: Language,
-    base: Vocabulary | None,
-    grow: bool,
-    workers: Workers,
-    progress: Progress,
-) -> tuple[Vocabulary, int]:
-    """Return the vocabulary and the number of words read; give each block its forms' terms.
-
-    With a `base`, its terms keep their ids, and the corpus's other words follow if `grow`.
-    Strings stay in Arrow's buffers, where millions of one-off words cost little.
-    """
-    spellings, block_forms = _distinct([read_spellings(block) for block in blocks])
-    form_counts = np.zeros(len(spellings), np.int64)
-    for block, forms in zip(blocks, block_forms, strict=True):
-        form_counts[forms] += load_array(block / "tokens", "form_counts")
-
-    # So that "The" is not looked up again.
-    lowered, (form_lowered,) = _distinct(
-        [spellings if language.has_dotless_i else pc.ascii_lower(spellings)]
-    )
-    names, lowered_names = _lemmatize(lowered, language, workers, progress)
-    form_names = lowered_names[form_lowered]
-    name_counts = np.bincount(form_names, form_counts).astype(np.int64)
-
-    not_words = pa.array([mark for mark in MARKS if mark not in (RARE, NUMBER)], names.type)
-    tokens = int(name_counts[~pc.is_in(names, not_words).to_numpy(zero_copy_only=False)].sum())
-    terms = list(base.terms if base else [*MARKS, *language.function_words()])
-    first_word = base.first_word if base else len(terms)
-    if grow:
-        known = set(terms)
-        frequent = np.flatnonzero(name_counts >= least_count(tokens))
-        ranked = sorted(zip(-name_counts[frequent], names.take(frequent).to_pylist(), strict=True))
-        terms += [name for _, name in ranked if name not in known][:MOST_WORDS]
-
-    name_ids = pc.index_in(names, pa.array(terms, names.type)).fill_null(RARE_ID).to_numpy()
-    form_terms = name_ids[form_names]
-    initials = pc.utf8_slice_codeunits(spellings, 0, 1)
-    capitals = pc.utf8_is_upper(initials).to_numpy(zero_copy_only=False)
-    for block, forms in zip(blocks, block_forms, strict=True):
-        save_arrays(block, form_terms=form_terms[forms], form_capitals=capitals[forms])
-
-    counts = np.bincount(form_terms, form_counts, len(terms)).astype(np.int64)
-    supplied = _supplied_lemmas(spellings, form_terms, form_counts, terms)
-    lowered_terms = name_ids[lowered_names]
-    shares = np.bincount(form_lowered, form_counts) / np.maximum(counts[lowered_terms], 1)
-    dominant = (shares > _USUAL_SHARE) & (lowered_terms >= first_word)
-    usual = {
-        terms[term]: form
-        for term, written in zip(
-            lowered_terms[dominant], lowered.filter(dominant).to_pylist(), strict=True
-        )
-        if (form := written.partition(SUPPLIED)[0].lower()) != terms[term]
-    }
-    return Vocabulary(language, terms, counts, first_word, supplied, usual), tokens
-
-
-def _supplied_lemmas(
-    spellings: pa.Array, form_terms: np.ndarray, form_counts: np.ndarray, terms: Sequence[str]
-) -> dict[str, str]:
-    """Each form's commonest supplied lemma, so that new text is read as the corpus was."""
-    has_lemma = pc.match_substring(spellings, SUPPLIED).to_numpy(zero_copy_only=False)
-    chosen = np.flatnonzero(has_lemma & (form_terms >= len(MARKS)))
-    chosen = chosen[np.argsort(form_counts[chosen], kind="stable")]
-    return {
-        fold(form.partition(SUPPLIED)[0]): terms[term]
-        for form, term in zip(spellings.take(chosen).to_pylist(), form_terms[chosen], strict=True)
-    }

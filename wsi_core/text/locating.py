@@ -7,9 +7,11 @@ import numpy as np
 
 from wsi_core.reading.documents import Annotation, Context
 from wsi_core.text.indexed import IndexedText, Mentions
-from wsi_core.text.language import MARKS, Language, fold
-from wsi_core.text.tokens import SUPPLIED, Block, tokenize
-from wsi_core.text.vocabulary import EDGE_ID, RARE_ID, Vocabulary
+from wsi_core.text.language import Language
+from wsi_core.text.readings import Reading, other_readings, traits_of
+from wsi_core.text.spelling import EDGE_ID, MARKS, RARE_ID, REACH, are_words, fold
+from wsi_core.text.tokens import SUPPLIED, Block, Tokens, tokenize
+from wsi_core.text.vocabulary import Vocabulary
 
 
 def index_texts(
@@ -23,26 +25,45 @@ def index_texts(
         for text, annotation in zip(texts, supplied, strict=True)
     ]
     block = Block.of(texts, segmented)
-    tokens = tokenize(block)
+    tokens = tokenize(block, vocabulary.language)
     spellings = tokens.spellings.to_pylist()
-    terms = np.array([vocabulary.encode(*form.split(SUPPLIED, 1)) for form in spellings], np.int32)
+    readings = [vocabulary.reading(*form.split(SUPPLIED, 1)) for form in spellings]
+    ids = np.array(
+        [vocabulary.ids.get(term, RARE_ID) for r in readings for term in r[:2]], np.int32
+    )
     capitals = np.array([form[0].isupper() for form in spellings])
     return IndexedText(
         data=np.frombuffer(block.data, np.uint8),
         starts=tokens.starts,
         lengths=tokens.lengths,
-        terms=terms[tokens.forms],
+        terms=ids[_chosen(readings, tokens, vocabulary.language)],
         capitals=capitals[tokens.forms],
         text_starts=np.searchsorted(tokens.starts, block.text_starts),
     )
 
 
+def _chosen(readings: Sequence[Reading], tokens: Tokens, language: Language) -> np.ndarray:
+    """Each token's index among the terms of all readings, of which each has two."""
+    chosen = 2 * tokens.forms
+    chosen[other_readings(traits_of(readings), tokens.forms, language.code)] += 1
+    return chosen
+
+
+def written_tokens(text: str, language: Language) -> list[tuple[str, str]]:
+    """Each token of a short text, with the lemma that a segmenter gave it, if any."""
+    tokens = tokenize(Block.of([text], [language.segment(text)]), language)
+    spellings = tokens.spellings.take(tokens.forms[REACH:-REACH]).to_pylist()
+    return [spelling.partition(SUPPLIED)[::2] for spelling in spellings]
+
+
 def vocabulary_of_texts(texts: Sequence[str], language: Language) -> Vocabulary:
     """Every word of some texts, however rare."""
-    tokens = tokenize(Block.of(texts, [language.segment(text) for text in texts]))
+    tokens = tokenize(Block.of(texts, [language.segment(text) for text in texts]), language)
+    readings = [language.reading(*form.split(SUPPLIED, 1)) for form in tokens.spellings.to_pylist()]
+    chosen = _chosen(readings, tokens, language)
     counts: Counter[str] = Counter()
-    for form, count in zip(tokens.spellings.to_pylist(), np.bincount(tokens.forms), strict=True):
-        counts[language.term(*form.split(SUPPLIED, 1))] += count
+    for reading, count in zip(*np.unique(chosen, return_counts=True), strict=True):
+        counts[readings[reading // 2][reading % 2]] += count
     closed = [*MARKS, *language.function_words()]
     names = list(dict.fromkeys([*closed, *(term for term, _ in counts.most_common())]))
     return Vocabulary(language, names, np.array([counts[name] for name in names]), len(closed))
@@ -85,7 +106,7 @@ def _token_at(text: IndexedText, first: int, end: int, context: Context) -> int:
     starts = text.starts[first:end]
     overlap = (starts < high) & (starts + text.lengths[first:end] > low)
     terms = text.terms[first:end]
-    words = np.flatnonzero(overlap & ((terms >= len(MARKS)) | (terms == RARE_ID)))
+    words = np.flatnonzero(overlap & are_words(terms))
     return first + int(words[0]) if len(words) else -1
 
 
@@ -100,11 +121,11 @@ def _first_mention(
     hits = np.flatnonzero(text.terms[first:end] == (-1 if term is None else term))
     if len(hits):
         return first + int(hits[0])
-    # The word is unknown, or its form here has another lemma ("building", "build").
+    # The word is unknown, or its form was read as another ("leaves": "leaf" or "leave").
     word = fold(context.word.strip())
     wanted = {word, vocabulary.language.term(word)} - set(MARKS)
     candidates = first + np.flatnonzero(text.terms[first:end] != EDGE_ID)
     forms, indexes = Mentions(text, candidates).forms
-    matches = [fold(form) in wanted or vocabulary.language.term(form) in wanted for form in forms]
+    matches = [bool(wanted & {fold(form), *vocabulary.language.terms(form)}) for form in forms]
     hits = candidates[np.array(matches, bool)[indexes]]
     return int(hits[0]) if len(hits) else -1

@@ -15,8 +15,9 @@ from wsi_core.reading.source import Source
 from wsi_core.reading.streams import opened
 from wsi_core.reading.tables import open_table
 from wsi_core.text.corpus import Corpus
-from wsi_core.text.language import MARKS, SEPARATOR, UNKNOWN, Language, language_shares
+from wsi_core.text.language import UNKNOWN, Language, language_shares
 from wsi_core.text.segmenters import SEGMENTERS
+from wsi_core.text.spelling import MARKS, SEPARATOR
 from wsi_core.text.tokens import SUPPLIED, Block, tokenize
 
 _SOURCES = 12
@@ -133,7 +134,7 @@ def _spread(length: int, count: int) -> list[int]:
 def first_tokens(document: Document, language: Language, count: int) -> list[Token]:
     """How a build in this language will read the start of a document."""
     text = document.text if document.annotation else document.text[: 20 * count]
-    tokens = tokenize(Block.of([text], [document.annotation or language.segment(text)]))
+    tokens = tokenize(Block.of([text], [document.annotation or language.segment(text)]), language)
     forms = (tokens.spellings[form].as_py() for form in tokens.forms[: 4 * count + 100])
     ignored = {*MARKS, *language.function_words()}
     pairs = (form.split(SUPPLIED, 1) for form in forms if form not in (SEPARATOR, "\n"))

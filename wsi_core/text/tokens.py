@@ -1,33 +1,40 @@
 """Splitting UTF-8 into tokens, a whole block at a time.
 
 A token is a run of letters, digits and combining marks, or any one other visible character.
+Some signs join two runs, as in "o'clock" and "col·legi". A token with a supplied lemma is whole.
 """
 
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 import pyarrow as pa
 
 from wsi_core.numeric import offsets_of
 from wsi_core.reading.documents import Annotation
-from wsi_core.text.language import REACH, SEPARATOR
+from wsi_core.text.language import Language
+from wsi_core.text.spelling import APOSTROPHES, REACH, SEPARATOR
 
 SUPPLIED = "\t"  # joins a written form to its supplied lemma
-_SPACE, _LETTER, _SIGN, _SIGN_TAIL = range(4)
+_SPACE, _LETTER, _SIGN_TAIL, _SIGN, _INNER_SIGN = range(5)
 _LONGEST_TOKEN = 2**16 - 1  # in bytes
 _MARGIN = SEPARATOR.encode() * REACH
 
 
-def _kind(character: str) -> int:
-    category = unicodedata.category(character)
-    if category[0] in "LMN" or character in "_\u00ad\u200c\u200d\u2060":
+def _kind(character: str, language: Language) -> int:
+    if language.is_letter(character):
         return _LETTER
-    return _SIGN if category[0] in "PS" or character in (SEPARATOR, "\n") else _SPACE
+    if character in language.inner_signs:
+        return _INNER_SIGN
+    is_visible = unicodedata.category(character)[0] in "PSN" or character in (SEPARATOR, "\n")
+    return _SIGN if is_visible else _SPACE
 
 
-_ASCII_KINDS = bytes(_kind(chr(byte)) for byte in range(128)).ljust(256, b"\0")
+@cache
+def _ascii_kinds(language: Language) -> bytes:
+    return bytes(_kind(chr(byte), language) for byte in range(128)).ljust(256, b"\0")
 
 
 @dataclass(frozen=True)
@@ -71,41 +78,65 @@ def character_starts(data: bytes | np.ndarray) -> np.ndarray:
     return np.append(np.flatnonzero(np.frombuffer(data, np.uint8) & 0xC0 != 0x80), len(data))
 
 
-def _byte_kinds(data: bytes) -> np.ndarray:
+def _byte_kinds(data: bytes, language: Language) -> np.ndarray:
     codes = np.frombuffer(data, np.uint8)
-    kinds = np.frombuffer(bytearray(data).translate(_ASCII_KINDS), np.uint8)
+    kinds = np.frombuffer(bytearray(data).translate(_ascii_kinds(language)), np.uint8)
     wide = np.flatnonzero(codes >= 0x80)
     if len(wide):
         # The bytes outside ASCII are valid UTF-8 by themselves.
         points = np.frombuffer(codes[wide].tobytes().decode().encode("utf-32-le"), np.uint32)
         seen = np.flatnonzero(np.bincount(points))
         table = np.zeros(seen[-1] + 1, np.uint8)
-        table[seen] = [_kind(chr(point)) for point in seen]
+        table[seen] = [_kind(chr(point), language) for point in seen]
         first = codes[wide] >= 0xC0
         spread = table[points][np.cumsum(first) - 1]
-        kinds[wide] = np.where((spread == _SIGN) & ~first, _SIGN_TAIL, spread)
-    # "won't" holds no "won". Other apostrophes divide: "bank's", "l'eau".
-    for ending in (b"n't", "n’t".encode()):
-        found = np.flatnonzero(codes == ending[1]) - 1
-        for step, byte in enumerate(ending):
-            found = found[codes[found + step] == byte]
-        found = found[kinds[found + len(ending)] != _LETTER]
-        kinds[found[:, None] + np.arange(len(ending))] = _LETTER
+        kinds[wide] = np.where((spread >= _SIGN) & ~first, _SIGN_TAIL, spread)
     return kinds
 
 
-def tokenize(block: Block) -> Tokens:
-    kinds = _byte_kinds(block.data)
-    opens = np.ones(len(kinds) + 1, bool)
-    opens[1:-1] = ((kinds[1:] != kinds[:-1]) | (kinds[1:] == _SIGN)) & (kinds[1:] != _SIGN_TAIL)
-    opens[block.spans] = True
-    bounds = np.flatnonzero(opens)
-    runs = pa.LargeStringArray.from_buffers(
-        len(bounds) - 1, pa.py_buffer(bounds), pa.py_buffer(block.data)
+def _runs(data: bytes, bounds: np.ndarray) -> pa.Array:
+    return pa.LargeStringArray.from_buffers(
+        len(bounds) - 1, pa.py_buffer(bounds), pa.py_buffer(data)
     )
+
+
+def _joining_signs(
+    data: bytes, bounds: np.ndarray, kinds: np.ndarray, language: Language
+) -> np.ndarray:
+    """Which runs are signs that make one word of those on either side. `kinds` is of each run."""
+    signs = np.flatnonzero(kinds == _INNER_SIGN)
+    signs = signs[(kinds[signs - 1] == _LETTER) & (kinds[signs + 1] == _LETTER)]
+    runs = _runs(data, bounds)
+    triples = zip(*(runs.take(signs + step).to_pylist() for step in (-1, 0, 1)), strict=True)
+    joins = [
+        sign not in APOSTROPHES or language.joins(left, right) for left, sign, right in triples
+    ]
+    return signs[np.array(joins, bool)]
+
+
+def _bounds(block: Block, kinds: np.ndarray, language: Language) -> np.ndarray:
+    """Where each token or stretch of space starts, and where the last ends."""
+    opens = np.ones(len(kinds) + 1, bool)
+    opens[1:-1] = ((kinds[1:] != kinds[:-1]) | (kinds[1:] >= _SIGN)) & (kinds[1:] != _SIGN_TAIL)
+    bounds = np.flatnonzero(opens)
+    signs = _joining_signs(block.data, bounds, kinds[bounds[:-1]], language)
+    if not len(block.spans):
+        return np.delete(bounds, [signs, signs + 1])
+    opens[bounds[[signs, signs + 1]]] = False
+    if language.keeps_supplied_whole:
+        first, end = block.spans[np.fromiter(map(bool, block.lemmas), bool)].T
+        depths = np.bincount(first, minlength=len(opens)) - np.bincount(end, minlength=len(opens))
+        opens &= np.cumsum(depths) == 0
+    opens[block.spans] = True
+    return np.flatnonzero(opens)
+
+
+def tokenize(block: Block, language: Language) -> Tokens:
+    kinds = _byte_kinds(block.data, language)
+    bounds = _bounds(block, kinds, language)
     visible = np.flatnonzero(kinds[bounds[:-1]] != _SPACE)
     starts, ends = bounds[visible], bounds[1:][visible]
-    written = runs.take(visible)
+    written = _runs(block.data, bounds).take(visible)
     tags, tag_names = np.zeros(len(starts), np.uint16), [""]
     if len(block.spans):
         written, tags, tag_names = _annotate(block, written, starts, ends)

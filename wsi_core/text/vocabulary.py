@@ -11,11 +11,10 @@ import numpy as np
 
 from wsi_core.storage.arrays import load_array, save_arrays
 from wsi_core.storage.files import read_json, write_json
-from wsi_core.text.language import EDGE, MARKS, NUMBER, PARAGRAPH, RARE, Language, fold
-
-EDGE_ID, RARE_ID, NUMBER_ID, PARAGRAPH_ID, STOP_ID = map(
-    MARKS.index, (EDGE, RARE, NUMBER, PARAGRAPH, ".")
-)
+from wsi_core.text.first_rules import FirstRules
+from wsi_core.text.language import Language
+from wsi_core.text.readings import KNOWN_ACRONYM, POSSIBLE_ACRONYM, Reading
+from wsi_core.text.spelling import MARKS, RARE_ID, fold
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,17 +56,27 @@ class Vocabulary:
     def names(self, ids: Iterable[int] | np.ndarray) -> list[str]:
         return [self.terms[term] for term in (ids.tolist() if isinstance(ids, np.ndarray) else ids)]
 
-    def encode(self, written: str, lemma: str = "") -> int:
-        """The id that a token gets in running text; `RARE_ID` if the model lacks it."""
+    def reading(self, written: str, lemma: str = "") -> Reading:
+        """What a token can count as in running text."""
         if not lemma and self.supplied:
             lemma = self.supplied.get(fold(written), "")
-        return self.ids.get(self.language.term(written, lemma), RARE_ID)
+        reading = self.language.reading(written, lemma)
+        is_stressed = reading.question == POSSIBLE_ACRONYM and reading.other not in self.ids
+        return reading._replace(other=reading.term) if is_stressed else reading
 
     def find(self, query: str) -> int | None:
-        """The id of a word typed in any case or inflection."""
-        term = self.ids.get(fold(query), RARE_ID)
+        """The id of a word typed in any case or inflection. An acronym is typed in capitals."""
+        term = self.ids.get(query, RARE_ID)
+        if term < len(MARKS) and query.isupper():
+            reading = self.reading(query)
+            if reading.question == KNOWN_ACRONYM:
+                return self.ids.get(reading.other)
+        if term < len(MARKS):
+            term = self.ids.get(fold(query), RARE_ID)
         if term < len(MARKS) or not self.counts[term]:
-            term = self.encode(query)
+            reading = self.reading(query)
+            ids = [self.ids.get(name, RARE_ID) for name in reading[:2]]
+            term = next((own for own in ids if own >= len(MARKS) and self.counts[own]), ids[0])
         return term if term >= len(MARKS) else None
 
     def near_matches(self, query: str, limit: int = 5) -> list[str]:
@@ -92,6 +101,7 @@ class Vocabulary:
             folder / "vocabulary.json",
             {
                 "language": self.language.code,
+                "rules": self.language.rules,
                 "first_word": self.first_word,
                 "terms": self.terms,
                 "supplied": self.supplied,
@@ -105,6 +115,9 @@ class Vocabulary:
         saved = read_json(folder / "vocabulary.json")
         counts = load_array(folder, "term_counts")
         language = Language(saved["language"])
+        if saved.get("rules", FirstRules.rules) == FirstRules.rules:
+            stopped = frozenset(saved["terms"][len(MARKS) : saved["first_word"]])
+            language = FirstRules(language.code, stopped)
         return cls(
             language,
             saved["terms"],

@@ -27,8 +27,7 @@ from wsi_core.senses.stability import Replicas
 from wsi_core.senses.tree import FEWEST_MENTIONS, SenseTree
 from wsi_core.senses.typical import typical_words
 from wsi_core.text.indexed import Mentions
-from wsi_core.text.language import MARKS
-from wsi_core.text.vocabulary import RARE_ID
+from wsi_core.text.spelling import are_words
 
 _BACKGROUND = 200  # mentions of any words
 _LINE_BYTES = 300  # a side, which is more than an encoder reads
@@ -76,8 +75,7 @@ class Contextual(Method):
         return views | {"topics": context_vectors(self.space, mentions)}
 
     def describe(self, mentions: Mentions) -> np.ndarray:
-        around = mentions.windows(REACH)
-        has_words = ((around >= len(MARKS)) | (around == RARE_ID)).any(axis=1, keepdims=True)
+        has_words = are_words(mentions.windows(REACH)).any(axis=1, keepdims=True)
         return joined_views(self.views(mentions), self.settings) * has_words
 
     def _read(self, lines: list[Context]) -> dict[str, np.ndarray]:

@@ -50,7 +50,7 @@ class SpectralWithEM(Spectral):
         The cut at 2 then has exactly those vectors, and finer cuts vary around them by topic.
         """
         refined = self.word_senses.of(headword.terms[0])
-        if len(headword.terms) > 1 or len(refined) < 2:
+        if len(headword.slots) > 1 or len(refined) < 2:
             return tree
         groups = tree.groups(2)
         centres = tree.node_centroids[tree.nodes(2)][groups]
