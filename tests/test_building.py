@@ -129,7 +129,7 @@ def test_a_base_lends_its_topics_and_the_lines_are_the_corpus_own(tmp_path, out,
     (tmp_path / "few.txt").write_text("\n".join(lines * 3))
     small = build(tmp_path / "few.txt", out, base=model.path)
     assert np.array_equal(small.space.top_words, model.space.top_words)
-    assert len(small.induce("bank").mentions) == 6
+    assert small.senses("bank").raw_counts[-1] == 6
     assert len(small.induce("zorbel").mentions) == 3
     with pytest.raises(UnknownWord):
         small.senses("guitar")
@@ -291,9 +291,9 @@ def test_supplied_lemmas_and_tags_tell_words_apart(tmp_path, out, model, suffix)
             lines += ["<s>", *tokens, "</s>"]
     (tmp_path / f"tagged.{suffix}").write_text("\n".join(lines) + "\n")
     tagged = build(tmp_path / f"tagged.{suffix}", out, language="en", base=model.path)
-    counts = {pos: len(tagged.induce("saw", pos=pos).mentions) for pos in (None, "VERB", "noun")}
+    counts = {pos: tagged.senses("saw", pos=pos).raw_counts[-1] for pos in (None, "VERB", "noun")}
     assert counts == {None: 9, "VERB": 5, "noun": 4}
-    assert len(tagged.induce("see").mentions) == 4
+    assert tagged.senses("see").raw_counts[-1] == 4
 
 
 def test_a_text_column_without_a_table_is_refused(tmp_path, out):

@@ -25,7 +25,9 @@ class WordNet:
     by_lemma: dict[str, list[Synset]]
     tagged: Counter[str]  # how often each lemma is labelled in the whole of SemCor
     irregular: dict[str, set[str]]
-    tagged_in: dict[tuple[str, str], int]  # of each lemma in each of its classes: n, v, a or r
+    tagged_in: dict[
+        tuple[str, str], int
+    ]  # of each common word in each of its classes: n, v, a or r
     irregular_in: dict[tuple[str, str], list[str]]  # the lemmas of a form in a class
 
     @classmethod
@@ -46,7 +48,8 @@ class WordNet:
             by_key[key] = synsets[_FILES[code[0]], offset]
             by_lemma[lemma].append(by_key[key])
             tagged[lemma] += int(count)
-            tagged_in[lemma, _LETTERS[_FILES[code[0]]]] += int(count)
+            if lemma in by_key[key].synonyms:  # "aids" is there only as "AIDS"
+                tagged_in[lemma, _LETTERS[_FILES[code[0]]]] += int(count)
         words = dict(by_lemma), tagged, dict(irregular), dict(tagged_in), irregular_in
         return cls(list(synsets.values()), by_key, *words)
 

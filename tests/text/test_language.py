@@ -2,6 +2,7 @@ import sys
 import unicodedata
 
 import pytest
+from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
 from tests.corpora import spanish
 from wsi_core import WsiError, build
@@ -23,10 +24,12 @@ def content_of(text, code):
     [
         ("en", "The computers were on fire in a haven", "computer fire haven"),
         ("es", "El estado ha sido, en ese sentido, de los bancos", "estado sentido banco"),
-        ("fr", "Cet été, il avait des avions", "été avion"),
+        ("fr", "Ces étés, il avait des avions", "étés avion"),
         ("it", "Lo stato è nella banca", "stato banca"),
         ("de", "Der Weg muss zu den Häusern", "weg haus"),
         ("tr", "IŞIK ve Irmak İstanbul'un kitapları", "ışık ırmak istanbul kitap"),
+        ("de", "Die Arbeit, der Gast und die Waren waren da", "arbeit gast ware"),
+        ("en", "Within every two HTML5 files of the 1990s", "html5 file"),
         ("hi", "लड़कों की किताबें घर में हैं।", "लड़का किताब घर"),
         ("zu", "Izincwadi zabantwana", "izincwadi zabantwana"),
     ],
@@ -44,6 +47,16 @@ def test_accents_tell_words_apart():
 @pytest.mark.parametrize("typed", ["es", " ES ", "es-MX", "es_ES", "spa", "spanish"])
 def test_a_language_can_be_named_in_several_ways(typed):
     assert Language.named(typed) == Language("es")
+
+
+@pytest.mark.parametrize(("name", "code"), [("Greek", "el"), ("Slovene", "sl"), ("farsi", "fa")])
+def test_a_language_goes_by_its_everyday_name(name, code):
+    assert Language.named(name).code == code
+
+
+def test_every_language_with_lemmas_has_function_words():
+    assert set(SUPPORTED_LANGUAGES) <= set(language_codes())
+    assert all(len(Language(code).closed_classes.classes) > 40 for code in SUPPORTED_LANGUAGES)
 
 
 def test_every_language_on_offer_can_be_chosen():
@@ -69,7 +82,15 @@ def test_a_mixture_is_reported():
 
 def test_chinese_is_split_into_words():
     pytest.importorskip("opencc")
-    assert content_of("😀 " + CHINESE, "zh") == ["银行", "工作", "每天", "下午", "河边", "散步"]
+    assert content_of("😀 " + CHINESE, "zh") == [
+        "银行",
+        "工作",
+        "每天",
+        "下午",
+        "去",
+        "河边",
+        "散步",
+    ]
     assert content_of("總統參觀了電腦製造廠的café", "zh") == [
         "總統",
         "參觀",
@@ -96,6 +117,6 @@ def test_without_the_extra_the_message_gives_its_command(tmp_path, monkeypatch, 
 
 def test_a_turkish_model_knows_its_capitals(tmp_path):
     others = " ".join(f"kel{a}{b}me" for a in "aeou" for b in "bcdfgklmnp")
-    (tmp_path / "metin.txt").write_text(f"Irmak ırmak IRMAK {others}. " * 5, "utf-8")
+    (tmp_path / "metin.txt").write_text(f"Irmak ırmak IRMAĞI {others}. " * 5, "utf-8")
     model = build(tmp_path / "metin.txt", tmp_path / "model", language="tr")
-    assert len(model.induce("Irmak").mentions) == 15
+    assert model.senses("Irmak").raw_counts[-1] == 15

@@ -11,7 +11,7 @@ from wsi_core.inventory.store import Inventory, inventory_of
 from wsi_core.methods.stored import StoredModel
 from wsi_core.progress import Progress, silent
 from wsi_core.senses.cut import Cut, cut_tree
-from wsi_core.senses.headword import Headword
+from wsi_core.senses.headword import Headword, Slot
 
 
 class CuratedModel(StoredModel):
@@ -19,6 +19,14 @@ class CuratedModel(StoredModel):
     def inventory(self) -> Inventory:
         """The words whose senses a person has kept."""
         return inventory_of(self)
+
+    def headword(self, word: str | Headword, pos: str | None = None) -> Headword:
+        """A kept word still opens after a rebuild that makes it a function word, or renames it."""
+        if isinstance(word, str) and not pos and (term := self.vocabulary.find(word)):
+            is_listed = term >= self.vocabulary.first_word and self.vocabulary.terms[term] == word
+            if not is_listed and self.inventory.state(word).entry:
+                return Headword(word, (Slot((term,)),), is_former=True)
+        return super().headword(word, pos)
 
     def senses(
         self,

@@ -183,7 +183,8 @@ class StoredModel:
         return self._remembering(headword, method, silent)
 
     def _forest_with(self, headword: Headword, method: Method) -> Forest | None:
-        return self.forest if headword.is_plain and method is self.forest_method else None
+        has_tree = headword.is_one_term and headword.rarest >= self.vocabulary.first_word
+        return self.forest if has_tree and method is self.forest_method else None
 
     def _induce(self, headword: Headword, method: Method, progress: Progress) -> Induction:
         mentions = find_mentions(headword, self.corpus)

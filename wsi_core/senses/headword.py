@@ -50,6 +50,7 @@ class Headword:
     slots: tuple[Slot, ...]
     exact: bool = False
     pos: str | None = None
+    is_former: bool = False  # it was kept under this name, by rules that read it otherwise
 
     @classmethod
     def of_term(cls, vocabulary: Vocabulary, term: int) -> "Headword":
@@ -73,8 +74,12 @@ class Headword:
         return self.slots[self.anchor].terms[0]
 
     @property
-    def is_plain(self) -> bool:
+    def is_one_term(self) -> bool:
         return len(self.terms) == len(self.slots) == 1 and not self.exact and not self.pos
+
+    @property
+    def is_plain(self) -> bool:
+        return self.is_one_term and not self.is_former
 
 
 def resolve(query: str, vocabulary: Vocabulary, corpus: Corpus, pos: str | None = None) -> Headword:

@@ -156,7 +156,7 @@ class Tagger:
     def _kept_phrases(self) -> list[Headword]:
         """And exact forms. New text has no parts of speech, so those kept with one are left out."""
         headwords = []
-        for word in sorted(self.kept - self.model.vocabulary.ids.keys()):
+        for word in sorted(self.kept - set(self.model.vocabulary.words())):
             with suppress(WsiError):  # it was kept before a rebuild
                 headwords.append(self.senses(self.model.headword(word)).induction.headword)
         return [word for word in headwords if str(word) in self.kept and not word.pos]

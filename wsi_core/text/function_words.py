@@ -19,7 +19,7 @@ _LISTS = ASSETS / "function-words"
 class ClosedClasses:
     classes: dict[str, str]  # a word -> its first class, such as "adpositions"
     words: frozenset[str]  # those, and the lone small Latin letters
-    clitics: frozenset[str]  # what an apostrophe divides from a word: 's, l', or '* for any ending
+    clitics: frozenset[str]  # what an apostrophe divides from a word: 's or l'
     content: frozenset[str]  # forms that are mostly content words, though their lemma is listed
 
 
@@ -30,7 +30,7 @@ def closed_classes(code: str) -> ClosedClasses:
     lists = {name: fold(words).split() for name, words in listed.items()}
     clitics, content = (frozenset(lists.pop(name, ())) for name in ("clitics", "content"))
     classes = {word: name for name in reversed(lists) for word in lists[name] if is_word(word)}
-    classes = {clitic.strip("'"): "particles" for clitic in clitics - {"'*"}} | classes
+    classes = {clitic.strip("'"): "particles" for clitic in clitics} | classes
     words = frozenset({*classes, *ascii_lowercase})
     return ClosedClasses(classes, words, clitics | {"'s"}, content)  # English names go everywhere
 

@@ -118,9 +118,7 @@ class Language:
     def joins(self, left: str, right: str) -> bool:
         """Whether an apostrophe makes one word of these, as in "o'clock" and unlike "bank's"."""
         clitics = self.closed_classes.clitics
-        return left[-1].isalpha() and clitics.isdisjoint(
-            [f"{left.lower()}'", f"'{right.lower()}", "'*"]
-        )
+        return left[-1].isalpha() and clitics.isdisjoint([f"{left.lower()}'", f"'{right.lower()}"])
 
     def term(self, written: str, lemma: str = "") -> str:
         """What a token counts as when it stands alone: its lemma, or one of `MARKS`."""

@@ -8,6 +8,8 @@ import numpy as np
 
 from wsi_core.storage.arrays import load_array, save_arrays
 
+_BASE = 0x9E3779B97F4A7C15  # odd, so that it has an inverse in 64 bits
+
 
 @dataclass(frozen=True)
 class Repeats:
@@ -59,10 +61,10 @@ class Repeats:
 
 
 def sentence_digests(codes: np.ndarray, starts: np.ndarray) -> np.ndarray:
-    """For each sentence, the sum of its tokens' random `codes`, each times its place from 1."""
-    places = np.arange(1, len(codes) + 1, dtype=np.uint64)
-    places *= codes
-    return np.add.reduceat(places, starts) - np.add.reduceat(codes, starts) * starts.astype("u8")
+    """For each sentence, a polynomial in its tokens' random `codes`, wherever it stands."""
+    powers = np.cumprod(np.broadcast_to(np.uint64(_BASE), len(codes)))
+    powers *= codes
+    return np.add.reduceat(powers, starts) * np.uint64(pow(_BASE, -1, 2**64)) ** starts.astype("u8")
 
 
 def joined_bounds(starts: Sequence[np.ndarray], offsets: np.ndarray) -> np.ndarray:

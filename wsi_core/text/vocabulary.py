@@ -75,7 +75,7 @@ class Vocabulary:
             term = self.ids.get(fold(query), RARE_ID)
         if term < len(MARKS) or not self.counts[term]:
             reading = self.reading(query)
-            ids = [self.ids.get(name, RARE_ID) for name in reading[:2]]
+            ids = [self.ids.get(name, RARE_ID) for name in (*reading[:2], query.upper())]
             term = next((own for own in ids if own >= len(MARKS) and self.counts[own]), ids[0])
         return term if term >= len(MARKS) else None
 
