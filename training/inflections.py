@@ -54,7 +54,7 @@ def treebank_uses(path: Path) -> Iterator[list[Use]]:
             words = (word for word in sentence if isinstance(word["id"], int))
             yield _as_tokenised(
                 Use(w["form"], _UNIVERSAL.get(w["upos"], ""), w["lemma"].lower())
-                if "Typo" not in (w["feats"] or ()) and not w["lemma"].isupper()
+                if "Typo" not in (w["feats"] or ()) and not w["form"].isupper()
                 else Use(w["form"])
                 for w in words
             )
