@@ -16,9 +16,10 @@ from training.wordnet import WordNet
 from wsi_core.evaluation.measures import adjusted_rand, harmonic_mean
 from wsi_core.evaluation.semeval import fuzzy_bcubed, fuzzy_nmi
 from wsi_core.inducing import Uses
-from wsi_core.methods.contextual.clustering import Clusters, suggest_k
+from wsi_core.methods.contextual.clustering import Clusters
 from wsi_core.methods.contextual.method import joined_views
 from wsi_core.methods.contextual.settings import ContextualSettings
+from wsi_core.methods.kinship import suggest_k
 from wsi_core.reading.documents import Context
 from wsi_core.text.language import Language
 

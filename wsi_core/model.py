@@ -5,10 +5,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from wsi_core.inventory.curated import CuratedModel
-from wsi_core.progress import Progress, silent
+from wsi_core.progress import Progress
 from wsi_core.reading.documents import Context
 from wsi_core.senses.cut import Cut
-from wsi_core.workers import start_workers
+from wsi_core.senses.induction import Method
+from wsi_core.workers import Workers
 
 if TYPE_CHECKING:  # the methods import these on first use, so that `wsi senses` starts quickly
     from wsi_core.inventory.editor import Editor
@@ -29,20 +30,12 @@ class Model(CuratedModel):
 
         return Editor(self, cut if isinstance(cut, Cut) else self.senses(cut))
 
-    def grow_trees(
-        self,
-        *,
-        workers: int | None = None,
-        scheduler: str | None = None,
-        progress: Progress = silent,
-    ) -> None:
-        """Compute and store every word's tree, and what tags them all quickly."""
+    def _grow(self, method: Method, workers: Workers, progress: Progress) -> None:
+        """Also what tags all the words quickly."""
         from wsi_core.tagging.lexicon import Lexicon
 
-        if self.forest is None:
-            super().grow_trees(workers=workers, scheduler=scheduler, progress=progress)
-            with start_workers(workers, scheduler, self.data) as pool:
-                Lexicon.whole(self, pool, progress)
+        super()._grow(method, workers, progress)
+        Lexicon.whole(self, method, None, workers, progress)
 
     def tag_contexts(
         self,

@@ -23,6 +23,13 @@ def offsets_of(lengths: Iterable[int] | np.ndarray) -> np.ndarray:
     return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
 
 
+def ragged_ranges(starts: np.ndarray, ends: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The numbers of several ranges, end to end, and which range each is from."""
+    sizes = (ends - starts).astype(np.int64)
+    owners = np.arange(len(sizes)).repeat(sizes)
+    return np.arange(len(owners)) + (starts - offsets_of(sizes)[:-1])[owners], owners
+
+
 def index_type(limit: int) -> type[np.integer]:
     """The smallest type that holds offsets up to `limit`."""
     return np.uint32 if limit < 2**32 else np.int64

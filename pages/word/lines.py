@@ -14,8 +14,9 @@ from wsi_core.inventory.editor import Retagging
 from wsi_core.inventory.entry import number_of
 from wsi_core.inventory.kept import KeptCut
 from wsi_core.model import Model
-from wsi_core.senses.concordance import ORDERS, concordance_rows, select_lines, written_forms
+from wsi_core.senses.concordance import ORDERS, concordance_rows, select_lines
 from wsi_core.senses.cut import Cut
+from wsi_core.senses.usage import written_forms
 
 PAGE = 20
 _MOST_FORMS = 40

@@ -3,8 +3,9 @@ from itertools import combinations, product
 import numpy as np
 import pytest
 
-from wsi_core.methods.contextual.clustering import Clusters, cosines_across_forms, relative_density
+from wsi_core.methods.contextual.clustering import Clusters, cosines_across_forms
 from wsi_core.methods.contextual.settings import GAP_FILLER
+from wsi_core.methods.kinship import relative_density
 from wsi_core.numeric import unit
 from wsi_core.senses.stability import Replicas
 

@@ -13,6 +13,8 @@ from wsi_core.senses.headword import find_mentions
 from wsi_core.text.indexed import IndexedText, Mentions
 from wsi_core.text.spelling import RARE_ID, REACH
 
+SLOW_SAMPLE = 1000  # lines of the other corpus that an encoder reads
+
 
 @dataclass(frozen=True, eq=False)
 class CorpusReader:
@@ -49,7 +51,14 @@ class CorpusReader:
             for array in (text.starts, text.lengths, text.terms, text.capitals)
         )
         firsts = np.arange(len(mentions)) * size
-        excerpts = IndexedText(text.data, starts, lengths, self.terms[terms], capitals, firsts)
+        sentences = text.sentence_of(mentions.positions)[:, None] + (0, 1)
+        within = (text.sentence_bounds[sentences] - mentions.positions[:, None] + REACH).clip(
+            0, size
+        )
+        bounds = np.unique([0, *(firsts[:, None] + within).ravel(), len(terms)])
+        excerpts = IndexedText(
+            text.data, starts, lengths, self.terms[terms], capitals, firsts, known_bounds=bounds
+        )
         return Mentions(excerpts, firsts + REACH, mentions.width)
 
     def lines(self, cut: Cut) -> tuple[Mentions, np.ndarray]:
@@ -61,7 +70,7 @@ class CorpusReader:
             mentions = find_mentions(self.owner.headword(cut.word), corpus)
         except UnknownWord:
             return Mentions(corpus.text, none), none
-        if cut.induction.sampled_from:  # an encoder is too slow for more
-            mentions = mentions[mentions.spread(len(cut.induction.mentions))]
+        if cut.induction.method.is_slow:
+            mentions = mentions[mentions.spread(SLOW_SAMPLE)]
         parts = (self.translate(mentions[part]) for part in slices(len(mentions)))
         return mentions, np.concatenate([none, *(cut.classify(part).senses for part in parts)])

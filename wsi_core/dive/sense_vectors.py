@@ -62,3 +62,11 @@ class SenseVectors:
     @classmethod
     def load(cls, folder: Path) -> "SenseVectors":
         return cls(load_array(folder, "sense_vectors"), load_array(folder, "sense_starts"))
+
+
+def leaning_vectors(
+    word: np.ndarray, contexts: np.ndarray, members: np.ndarray, pull: float, push: float
+) -> np.ndarray:
+    """A word's vector, pulled towards each sense's contexts. Those are given as sums by leaf."""
+    # The word's vector already leans to its commonest sense, so part of that is taken out.
+    return unit(word + pull * (unit(members @ contexts) - push * unit(contexts.sum(axis=0))))

@@ -1,15 +1,13 @@
 """Vectors for a word in its line. Each line is read once, and then comes from the cache."""
 
-import sqlite3
-from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from hashlib import blake2b
 from pathlib import Path
 
 import numpy as np
 
+from wsi_core.encoder.cache import Cache, damage_explained, digest
 from wsi_core.encoder.checkpoint import download, is_downloaded, require_files
 from wsi_core.encoder.names import BUNDLED, Origin, encoder_name
 from wsi_core.encoder.substitutes import substitutes
@@ -52,7 +50,7 @@ def _folder(origin: Origin) -> Path:
     files = require_files(origin.base) if isinstance(origin.base, Path) else []
     stats = map(Path.stat, [*files, *filter(None, [origin.tuning])])
     stamps = [(file.st_size, file.st_mtime_ns) for file in stats]
-    return cache_folder() / "encoders" / _digest(_CONVERSION, str(origin.base), stamps).hex()
+    return cache_folder() / "encoders" / digest(_CONVERSION, str(origin.base), stamps).hex()
 
 
 def _prepare(origin: Origin, folder: Path) -> None:
@@ -75,10 +73,6 @@ def _prepare(origin: Origin, folder: Path) -> None:
         flush_to_disk(draft)
 
 
-def _digest(*parts: object) -> bytes:
-    return blake2b(ascii(parts).encode(), digest_size=12).digest()
-
-
 @dataclass(frozen=True, eq=False)
 class Meanings:
     """What a tuned encoder makes of some mentions."""
@@ -92,12 +86,12 @@ class Encoder:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        with self._damage_explained():
+        with damage_explained(self.folder):
             self.shape = Shape.load(folder)
 
     @cached_property
     def transformer(self) -> Transformer:
-        with self._damage_explained():
+        with damage_explained(self.folder):
             return Transformer(self.folder)
 
     def meanings(self, lines: Sequence[Context], reach: int = REACH) -> Meanings:
@@ -125,26 +119,18 @@ class Encoder:
         """A `Shape.reading` for each line, which depends on that line alone."""
         parts = (line.parts for line in lines)
         lines = [Context.around(a[-_CHARACTERS:], form, b[:_CHARACTERS]) for a, form, b in parts]
-        keys = [_digest(reach, *line.parts) for line in lines]
-        with self._cache() as cache:
-            known = {
-                key: row[0]
-                for key in keys
-                for row in cache.execute("SELECT vector FROM lines WHERE key = ?", (key,))
-            }
-            unread = {key: line for key, line in zip(keys, lines, strict=True) if key not in known}
-            if unread:
-                progress(stage, 0.0)
-                unread_keys, done = list(unread), 0
-                for indexes, readings in self.transformer.read(list(unread.values()), reach):
-                    read = {
-                        unread_keys[index]: reading.tobytes()
-                        for index, reading in zip(indexes, readings, strict=True)
-                    }
-                    _remember(cache, read)
-                    known |= read
-                    done += len(read)
-                    progress(stage, done / len(unread))
+        keys = [digest(reach, *line.parts) for line in lines]
+        cache = Cache(self.folder / "lines.sqlite", _CACHED_LINES)
+        known = cache.get(keys)
+        if unread := {key: line for key, line in zip(keys, lines, strict=True) if key not in known}:
+            progress(stage, 0.0)
+            unread_keys, done = list(unread), 0
+            for indexes, readings in self.transformer.read(list(unread.values()), reach):
+                pairs = zip(indexes, readings, strict=True)
+                cache.put(read := {unread_keys[at]: reading.tobytes() for at, reading in pairs})
+                known |= read
+                done += len(read)
+                progress(stage, done / len(unread))
         return np.frombuffer(b"".join(known[key] for key in keys), self.shape.reading)
 
     def substitutes(self, lines: Sequence[Context], groups: np.ndarray) -> list[list[str]]:
@@ -152,36 +138,8 @@ class Encoder:
         if not self.shape.fills_gaps:
             return [[] for _ in groups]
         gaps = self.read(lines)["gap"].astype(np.float32)
-        with self._damage_explained():
+        with damage_explained(self.folder):
             return substitutes(self.folder, gaps, groups)
-
-    @contextmanager
-    def _cache(self) -> Iterator[sqlite3.Connection]:
-        with (
-            self._damage_explained(sqlite3.Error),
-            closing(sqlite3.connect(self.folder / "lines.sqlite", timeout=60)) as cache,
-        ):
-            cache.execute("PRAGMA synchronous = OFF")
-            cache.execute("CREATE TABLE IF NOT EXISTS lines (key BLOB UNIQUE, vector BLOB)")
-            yield cache
-
-    @contextmanager
-    def _damage_explained(self, kind: type[Exception] = Exception) -> Iterator[None]:
-        try:
-            yield
-        except kind as error:
-            raise WsiError(
-                f"Cannot use the language model's cache ({error}). Check the free disk space, "
-                f"or delete {self.folder}; it will be made again."
-            ) from error
-
-
-def _remember(cache: sqlite3.Connection, vectors: dict[bytes, bytes]) -> None:
-    with cache:
-        cache.executemany("INSERT OR IGNORE INTO lines VALUES (?, ?)", vectors.items())
-        cache.execute(
-            "DELETE FROM lines WHERE rowid <= (SELECT max(rowid) FROM lines) - ?", (_CACHED_LINES,)
-        )
 
 
 _opened = lru_cache(maxsize=2)(Encoder)

@@ -1,6 +1,6 @@
-"""Reading mentions in their sentences. One pass over a sentence serves all of its words.
+"""Reading words in their sentences. One pass over a sentence serves all of its words.
 
-What a mention gets depends on its sentence alone, and not on what else is read with it.
+What a word gets depends on its sentence alone, and not on what else is read with it.
 """
 
 from collections.abc import Iterator
@@ -14,7 +14,7 @@ from wsi_core.encoder.pieces import LOWER, Splitter
 from wsi_core.encoder.transformer import POSITIONS, WORD_PIECES, Transformer
 from wsi_core.encoder.word_classes import WORD_CLASSES
 from wsi_core.numeric import unit
-from wsi_core.text.indexed import IndexedText, Mentions
+from wsi_core.text.indexed import IndexedText
 from wsi_core.workers import Workers
 
 DIMENSIONS = 256
@@ -28,7 +28,7 @@ _LONGEST_SENTENCE = 400  # tokens; text without full stops is cut into stretches
 @dataclass(frozen=True, slots=True)
 class _Window:
     cased: list[tuple[int, int]]
-    rows: list[int]  # the mentions that it serves
+    rows: list[int]  # the tokens that it serves
     words: list[slice]  # and their pieces
 
 
@@ -40,11 +40,13 @@ def class_chances(readings: np.ndarray) -> np.ndarray:
     return readings["word_class"] / np.float32(255)
 
 
-def read_mentions(transformer: Transformer, mentions: Mentions, workers: Workers) -> np.ndarray:
-    """A `READING` for each mention."""
-    windows = list(_windows(transformer.splitter, mentions))
+def read_tokens(
+    transformer: Transformer, text: IndexedText, positions: np.ndarray, workers: Workers
+) -> np.ndarray:
+    """A `READING` of each of these tokens."""
+    windows = list(_windows(transformer.splitter, text, positions))
     batches = transformer.batches([len(window.cased) for window in windows])
-    readings = np.zeros(len(mentions), READING)
+    readings = np.zeros(len(positions), READING)
     tasks = ([windows[index] for index in batch] for batch in batches)
     for rows, senses, classes in workers.threads(partial(_read, transformer), tasks):
         readings["sense"][rows] = np.rint(_STEPS * senses).clip(-127, 127)
@@ -68,8 +70,7 @@ def _read(
     return [row for window in batch for row in window.rows], senses, classes
 
 
-def _windows(splitter: Splitter, mentions: Mentions) -> Iterator[_Window]:
-    text, positions = mentions.text, mentions.positions
+def _windows(splitter: Splitter, text: IndexedText, positions: np.ndarray) -> Iterator[_Window]:
     sentences = text.sentence_of(positions)
     opens, closes = text.sentence_bounds[sentences], text.sentence_bounds[sentences + 1]
     firsts = positions - (positions - opens) % _LONGEST_SENTENCE
@@ -83,7 +84,7 @@ def _windows(splitter: Splitter, mentions: Mentions) -> Iterator[_Window]:
         cased, before = list(chain(*tokens)), list(accumulate(map(len, tokens), initial=0))
         windows: dict[int, _Window] = {}
         for row, token in zip(rows, (positions[rows] - first).tolist(), strict=True):
-            start, stop = before[token], before[min(token + mentions.width, len(tokens))]
+            start, stop = before[token], before[token + 1]
             left, right = _window_around(start, len(cased))
             if left not in windows:
                 windows[left] = _Window([marks[0], *cased[left:right], marks[1]], [], [])

@@ -8,3 +8,5 @@ WORD_CLASSES = {
     "PROPN": "proper noun",
     "X": "other",
 }
+NAME = WORD_CLASSES["PROPN"]
+NOUN_INDEX, VERB_INDEX, NAME_INDEX = map(list(WORD_CLASSES).index, ("NOUN", "VERB", "PROPN"))

@@ -10,10 +10,11 @@ from wsi_core.caching import cached_while_alive
 from wsi_core.figures.network import ego_graph, frame_size
 from wsi_core.figures.style import PLOTLY_CONFIG
 from wsi_core.figures.tree import Dendrogram, plain_k
-from wsi_core.senses.concordance import written_forms
-from wsi_core.senses.cut import Cut, node_labels, typical_of
+from wsi_core.senses.cut import Cut
 from wsi_core.senses.induction import Induction
+from wsi_core.senses.labels import node_labels, typical_of
 from wsi_core.senses.palette import COLOURS, NEUTRAL, ink_on
+from wsi_core.senses.usage import written_forms
 from wsi_core.storage.files import to_json
 
 PALETTE = [(colour, ink_on(colour)) for colour in (NEUTRAL, *COLOURS)]

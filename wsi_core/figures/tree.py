@@ -9,8 +9,9 @@ import numpy as np
 
 from wsi_core.figures.leaves import Leaf, describe_leaves
 from wsi_core.figures.style import FONT, plotly_text
-from wsi_core.senses.cut import Cut, typical_of
+from wsi_core.senses.cut import Cut
 from wsi_core.senses.induction import Induction
+from wsi_core.senses.labels import typical_of
 from wsi_core.senses.palette import NEUTRAL, ink_on, sense_colour
 from wsi_core.senses.tree import SenseTree
 

@@ -8,10 +8,11 @@ import numpy as np
 
 from wsi_core.dive.space import Space
 from wsi_core.inventory.entry import NOISE, Entry, EntrySense, LeafSample, TaughtLabels
-from wsi_core.inventory.lines import LineIndex, fingerprints
+from wsi_core.inventory.lines import LineIndex
 from wsi_core.numeric import unit
-from wsi_core.senses.cut import typical_of
 from wsi_core.senses.induction import Induction
+from wsi_core.senses.labels import typical_of
+from wsi_core.text.fingerprints import fingerprints, shortened
 
 MOST_WITNESSES = 1_000_000  # lines of a kept word, at four bytes each
 _LEAF_WITNESSES = 10  # at least
@@ -22,7 +23,9 @@ _CLAIM = 0.3  # the part of a leaf's witnesses with which a sense left without a
 
 def tree_id(model_id: str, induction: Induction) -> str:
     tree = induction.tree
-    shape = [induction.method.name, *(a.tolist() for a in (tree.merges, tree.counts))]
+    # A tree is the same before and after the rest of its lines are read.
+    sizes = tree.masses.round(4) if induction.method.reads_sample_first else tree.counts
+    shape = [induction.method.name, tree.merges.tolist(), sizes.tolist()]
     return f"{model_id}-{hashlib.sha256(repr(shape).encode()).hexdigest()[:8]}"
 
 
@@ -35,18 +38,14 @@ def leaf_samples(
         own = lines[leaves == leaf]
         own = own[:: min(step, len(own) // _LEAF_WITNESSES or 1)]
         marks = index.fingerprints[own] if step == 1 else fingerprints(induction.mentions[own])
-        samples[leaf] = LeafSample(typical_of(induction, leaf), _shortened(marks).tobytes())
+        samples[leaf] = LeafSample(typical_of(induction, leaf), shortened(marks).tobytes())
     return samples
 
 
 def witnessed_lines(sense: EntrySense, index: LineIndex) -> np.ndarray:
     """The lines that a sense had when it was kept, as far as the corpus still has them."""
     witnesses = np.frombuffer(b"".join(part.witnesses for part in sense.evidence), "<u4")
-    return np.flatnonzero(np.isin(_shortened(index.fingerprints), witnesses))
-
-
-def _shortened(marks: np.ndarray) -> np.ndarray:
-    return (marks >> 32).astype("<u4")
+    return np.flatnonzero(np.isin(shortened(index.fingerprints), witnesses))
 
 
 def direction(space: Space, words: Sequence[str]) -> np.ndarray:
@@ -107,7 +106,7 @@ def with_new_witnesses(entry: Entry, induction: Induction, index: LineIndex) -> 
 def _owners(senses: Sequence[EntrySense], induction: Induction, index: LineIndex) -> np.ndarray:
     """Each leaf goes to the sense that had most of its lines, or else has its typical words."""
     space, leaves = induction.method.space, induction.tree.max_k
-    marks = _shortened(index.fingerprints)
+    marks = shortened(index.fingerprints)
     new = np.stack([direction(space, typical_of(induction, leaf)) for leaf in range(leaves)])
     votes, cosines = np.zeros((2, leaves, len(senses)))
     for place, sense in enumerate(senses):

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from wsi_core.encoder.names import encoder_name
+from wsi_core.encoder.names import BUNDLED, encoder_name
 from wsi_core.inventory.kept import induction_of, kept_cut
 from wsi_core.inventory.store import Inventory, inventory_of
 from wsi_core.methods.stored import StoredModel
@@ -36,21 +36,27 @@ class CuratedModel(StoredModel):
         pos: str | None = None,
         method: str | None = None,
         encoder: str | None = None,
+        sample: bool = False,
         progress: Progress = silent,
     ) -> Cut:
         """A word's senses: k of them, or else its kept cut, or else its suggested one.
 
         `word` may be in any case or inflection, a phrase, or an exact form in double quotes.
-        A kept word's own method is its default.
+        A kept word's own method is its default. With `sample`, the encoder reads no more lines
+        than the tree needs; the senses are the same, and their counts are the sample's.
         """
         headword = self.headword(word, pos)
         encoder = encoder_name(encoder, self.language) if encoder else None
+        if encoder == BUNDLED:
+            method, encoder = self.method(encoder=encoder).name, None
         stored = self.inventory.state(str(headword)).entry
         if stored and method is None and encoder is None:
             method, encoder = stored.method, stored.encoder
-            induction = induction_of(self, headword, stored, progress)
+            induction = induction_of(self, headword, stored, progress, sample=sample)
         else:
-            induction = self.induce(headword, method=method, encoder=encoder, progress=progress)
+            induction = self.induce(
+                headword, method=method, encoder=encoder, sample=sample, progress=progress
+            )
         if stored and encoder == stored.encoder and (encoder or method == stored.method):
             kept = kept_cut(self, induction, stored)
             if k is None or (k == kept.k and _is_cut_of_its_tree(kept)):
@@ -69,11 +75,11 @@ class CuratedModel(StoredModel):
     ) -> Cut:
         """The same for work on many words: perhaps without lines, and with up to k senses."""
         if is_kept and k is None:
-            return self.senses(headword, method=method, encoder=encoder)
+            return self.senses(headword, method=method, encoder=encoder, sample=True)
         induction = self.tree_alone(headword, self.method(method, encoder))
         k = k and min(k, induction.tree.max_k)
         if is_kept:
-            return self.senses(headword, k, method=method, encoder=encoder)
+            return self.senses(headword, k, method=method, encoder=encoder, sample=True)
         return cut_tree(induction, k, examples=0)
 
 

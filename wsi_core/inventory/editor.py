@@ -15,7 +15,9 @@ from wsi_core.inventory.kept import KeptCut, induction_of, kept_cut, line_index
 from wsi_core.inventory.recording import record
 from wsi_core.inventory.store import Overtaken, State
 from wsi_core.reading.documents import Context
-from wsi_core.senses.cut import LABEL_WORDS, Cut
+from wsi_core.senses.cut import Cut
+from wsi_core.senses.labels import LABEL_WORDS
+from wsi_core.senses.patterns import Pattern
 from wsi_core.senses.typical import typical_words
 
 _SAMPLE = 2000  # lines searched for typical words, or for doubtful ones
@@ -158,6 +160,39 @@ class Editor:
 
         return self._edit("create a sense", create)
 
+    def add_rule(self, pattern: str, to: str | None) -> Cut:
+        """Give every line with a pattern, by its key or text, a sense; or None as noise."""
+        found = self._pattern(pattern)
+        return self._edit(
+            "add a rule", lambda cut: edits.add_rule(cut.entry, found, to and self._id(to))
+        )
+
+    def create_by_rule(self, pattern: str) -> Cut:
+        """Make a sense, the last of the cut, of every line with a pattern."""
+        found = self._pattern(pattern)
+
+        def create(cut: KeptCut) -> Entry:
+            entry = edits.create(cut.entry, "", (), f"“{found.text}”")
+            classes = (sense.pos for sense in self.cut if found in sense.patterns)
+            entry = edits.change(entry, entry.senses[-1].id, pos=next(classes))
+            return edits.add_rule(entry, found, entry.senses[-1].id)
+
+        return self._edit("create a sense", create)
+
+    def remove_rule(self, pattern: str) -> Cut:
+        def remove(cut: KeptCut) -> Entry:
+            keys = {rule.text: rule.key for rule in cut.entry.rules}
+            return edits.without_rule(cut.entry, keys.get(pattern, pattern))
+
+        return self._edit("remove a rule", remove)
+
+    def _pattern(self, named: str) -> Pattern:
+        patterns = [pattern for sense in self.cut for pattern in sense.patterns]
+        if found := next((p for p in patterns if named in (p.key, p.text)), None):
+            return found
+        choices = ", ".join(pattern.text for pattern in patterns) or "none"
+        raise WsiError(f"{self.word} has no pattern {named!r}. Its patterns are: {choices}.")
+
     def star(self, lines: Iterable[int], on: bool = True) -> Cut:
         """Make lines the examples of their senses. A star also confirms a line's sense."""
         quoted = self._quote(lines)
@@ -212,7 +247,7 @@ class Editor:
             entry = replace(entry, lines={key: entry.lines[key] for key in entry.line_keys})
             if entry == state.entry:
                 return self._reload()
-            if state.entry and state.entry.tree != entry.tree:
+            if state.entry and (state.entry.tree != entry.tree or state.entry.sampled_from):
                 entry = with_new_witnesses(
                     entry, cut.induction, line_index(self.model, cut.induction)
                 )
@@ -231,7 +266,8 @@ class Editor:
             raise WsiError(f"{self.word} is no longer kept. Undo its removal, or keep a cut again.")
         if stored and shown.kept:
             self._ids = {}
-            return kept_cut(model, induction_of(model, shown.induction.headword, stored), stored)
+            induction = induction_of(model, shown.induction.headword, stored, sample=True)
+            return kept_cut(model, induction, stored)
         new = record(model, shown)
         if not stored:
             entry = edits.renumbered(new, state.next_number, self.inventory.history(self.word))
@@ -255,7 +291,7 @@ class Editor:
 
     def _reload(self) -> Cut:
         self.revision = self.state.revision
-        self.cut, self._ids = self.model.senses(self.word), {}
+        self.cut, self._ids = self.model.senses(self.word, sample=self.cut.induction.is_sample), {}
         return self.cut
 
     def _quote(self, lines: Iterable[int]) -> dict[str, Context]:

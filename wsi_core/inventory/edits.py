@@ -4,11 +4,14 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from wsi_core.errors import WsiError
-from wsi_core.inventory.entry import NOISE, PARTS_OF_SPEECH, Entry, EntrySense, number_of
+from wsi_core.inventory.entry import NOISE, PARTS_OF_SPEECH, Entry, EntrySense, Rule, number_of
 from wsi_core.inventory.kept import suggested_label
 from wsi_core.reading.documents import Context
 from wsi_core.senses.induction import Induction
+from wsi_core.senses.patterns import Pattern
 
 LONGEST_TEXT = 10_000  # characters of a label or a definition
 MOST_SENSES = 500
@@ -75,6 +78,8 @@ def relabelled(sense: EntrySense, induction: Induction) -> EntrySense:
     """A label that nobody chose follows the sense's leaves."""
     if not sense.leaves:
         return sense
+    own = np.isin(np.arange(induction.tree.max_k), sense.leaves)
+    sense = replace(sense, pos=sense.pos or induction.tree.word_class(own))
     label = suggested_label(induction, sense.leaves)
     return replace(sense, label=sense.label if sense.is_renamed else label, suggested_label=label)
 
@@ -176,6 +181,15 @@ def unlabel_lines(entry: Entry, keys: Iterable[str]) -> Entry:
     gone = set(keys)
     labels = {key: number for key, number in entry.labels.items() if key not in gone}
     return replace(entry, labels=labels, stars=tuple(k for k in entry.stars if k not in gone))
+
+
+def without_rule(entry: Entry, key: str) -> Entry:
+    return replace(entry, rules=tuple(rule for rule in entry.rules if rule.key != key))
+
+
+def add_rule(entry: Entry, pattern: Pattern, sense_id: str | None) -> Entry:
+    rule = Rule(pattern.key, pattern.text, entry.sense(sense_id).number if sense_id else NOISE)
+    return replace(entry, rules=(*without_rule(entry, pattern.key).rules, rule))
 
 
 def without_examples(entry: Entry, lines: Sequence[Context]) -> Entry:

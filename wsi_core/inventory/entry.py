@@ -8,6 +8,7 @@ import numpy as np
 from wsi_core.errors import WsiError
 from wsi_core.reading.documents import Context
 from wsi_core.senses.cut import Topic
+from wsi_core.senses.patterns import Pattern
 
 NOISE = 0  # the sense number of a line that belongs to no sense
 PARTS_OF_SPEECH = ("noun", "proper noun", "verb", "adjective", "adverb", "other")
@@ -35,6 +36,9 @@ class EntrySense:
     # What the model found, as of the last edit.
     count: int = 0
     share: float = 0.0
+    synonyms: tuple[str, ...] = ()
+    phrase: str = ""
+    patterns: tuple[Pattern, ...] = ()
     words: tuple[str, ...] = ()
     similarities: tuple[float, ...] = ()  # of each of `words` to the sense
     topics: tuple[Topic, ...] = ()
@@ -73,11 +77,21 @@ class TaughtLabels:
 
 
 @dataclass(frozen=True, slots=True)
+class Rule:
+    """Every line with a pattern has this sense."""
+
+    key: str  # of the pattern
+    text: str
+    sense: int  # its number
+
+
+@dataclass(frozen=True, slots=True)
 class Entry:
     word: str  # as typed: bank, "Apple" or run/VERB
     lemma: str  # as a dictionary prints it
     senses: tuple[EntrySense, ...]  # each before its subsenses
     mentions: int = 0
+    sampled_from: int = 0  # the word's mentions in the corpus, if the counts are a sample's
     provisional: bool = False
     groups: tuple[tuple[str, ...], ...] = ()  # the senses under each fork of the tree, root last
     notices: tuple[str, ...] = ()  # what did not carry over from before a rebuild
@@ -89,6 +103,7 @@ class Entry:
     merged: dict[int, int] = field(default_factory=dict)  # a retired number -> its heir
     next_number: int = 1
     labels: dict[str, int] = field(default_factory=dict)  # a line's key -> its sense's number
+    rules: tuple[Rule, ...] = ()  # a later one wins, and a label wins over any
     stars: tuple[str, ...] = ()
     taught: TaughtLabels | None = None
     lines: dict[str, Context] = field(default_factory=dict)  # for each key in use

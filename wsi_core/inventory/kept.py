@@ -1,6 +1,6 @@
 """A kept entry laid over a word's tree: the cut that every view of the word then shows."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain, zip_longest
@@ -8,6 +8,8 @@ from itertools import chain, zip_longest
 import numpy as np
 
 from wsi_core.encoder.encoder import is_ready
+from wsi_core.encoder.thesaurus import SYNONYMS
+from wsi_core.encoder.word_classes import WORD_CLASSES
 from wsi_core.errors import WsiError
 from wsi_core.inventory.carrying import carry_over, direction, tree_id, witnessed_lines
 from wsi_core.inventory.entry import Entry, EntrySense
@@ -17,17 +19,12 @@ from wsi_core.methods.stored import StoredModel
 from wsi_core.numeric import unit
 from wsi_core.progress import Progress, silent
 from wsi_core.senses.assignment import NO_SENSE, Assignment, assign
-from wsi_core.senses.cut import (
-    LABEL_WORDS,
-    Cut,
-    Sense,
-    describe_sense,
-    node_labels,
-    typical_of,
-)
+from wsi_core.senses.cut import Cut, Sense, describe_sense
 from wsi_core.senses.examples import EXAMPLES, best_lines
+from wsi_core.senses.frames import Frame, Frames
 from wsi_core.senses.headword import Headword
 from wsi_core.senses.induction import Induction
+from wsi_core.senses.labels import LABEL_WORDS, node_labels, synonyms_of, typical_of
 from wsi_core.senses.typical import TYPICAL_WORDS
 from wsi_core.text.indexed import Mentions
 
@@ -46,6 +43,7 @@ class KeptCut(Cut):
     entry: Entry = field(repr=False)
     uncorrected: np.ndarray = field(repr=False)  # `line_senses` before any label or teaching
     labelled: np.ndarray = field(repr=False)  # whether a person put each line in its sense
+    ruled: np.ndarray = field(repr=False)  # whether one of their rules covers it
     starred: np.ndarray = field(repr=False)
     lost_lines: tuple[str, ...] = ()  # the keys of labelled lines that this corpus lacks
     tagger: TaughtClassifier | None = field(repr=False)
@@ -59,7 +57,7 @@ class KeptCut(Cut):
     @cached_property
     def line_confidences(self) -> np.ndarray:
         usual = self.tagger.lines[1] if self.tagger else super().line_confidences
-        return np.where(self.labelled, 1, usual)
+        return np.where(self.labelled | self.ruled, 1, usual)
 
     def classify(self, mentions: Mentions) -> Assignment:
         by_tree = super().classify(mentions)
@@ -68,10 +66,20 @@ class KeptCut(Cut):
             placed = self.induction.placing(mentions)
             numbers, confidences = self.tagger.tag(placed)
             senses = _taught_senses(self.entry, self.tagger, senses, placed.leaves, numbers)
+        if self.entry.rules:
+            frames = Frames.of(self.induction.method.space.vocabulary, mentions)
+            is_ruled = _apply_rules(self.entry, frames, senses)
+            confidences[is_ruled], is_mute[is_ruled] = 1, False
         for row, line in enumerate(mentions.sentences() if self.entry.labels else ()):
             if (sense := self._labelled_sentences.get((line.text, line.start))) is not None:
                 senses[row], confidences[row], is_mute[row] = sense, 1, False
-        return assign(confidences[:, None].repeat(self.k, axis=1), senses, is_mute)
+        found = assign(confidences[:, None].repeat(self.k, axis=1), senses, is_mute)
+        if by_tree.classes is None:
+            return found
+        # A person's word on a sense's class counts for more than the encoder's on a mention's.
+        names = list(WORD_CLASSES.values())
+        theirs = np.array([*(names.index(s.pos) if s.pos else -1 for s in self), -1])[found.senses]
+        return replace(found, classes=np.where(theirs < 0, by_tree.classes, theirs))
 
     @cached_property
     def _labelled_sentences(self) -> dict[tuple[str, int], int]:
@@ -91,7 +99,12 @@ def _memory(model: StoredModel, induction: Induction) -> _Memory:
 
 
 def induction_of(
-    model: StoredModel, headword: Headword, entry: Entry, progress: Progress = silent
+    model: StoredModel,
+    headword: Headword,
+    entry: Entry,
+    progress: Progress = silent,
+    *,
+    sample: bool = False,
 ) -> Induction:
     """The tree that a word was kept with. An imported entry must not start a download unasked."""
     if entry.encoder and not is_ready(entry.encoder, model.language):
@@ -99,7 +112,9 @@ def induction_of(
             f"{entry.word} is kept with the encoder {entry.encoder}, which is not on this "
             f"machine. To fetch it, run: wsi senses WORD --encoder {entry.encoder}"
         )
-    return model.induce(headword, method=entry.method, encoder=entry.encoder, progress=progress)
+    return model.induce(
+        headword, method=entry.method, encoder=entry.encoder, sample=sample, progress=progress
+    )
 
 
 def kept_cut(model: StoredModel, induction: Induction, stored: Entry) -> KeptCut:
@@ -116,6 +131,15 @@ def _places(entry: Entry, numbers: np.ndarray) -> np.ndarray:
     places = {sense.number: place for place, sense in enumerate(entry.senses)}
     distinct, inverse = np.unique(numbers, return_inverse=True)
     return np.array([places.get(entry.heir(n), -1) for n in distinct.tolist()], int)[inverse]
+
+
+def _apply_rules(entry: Entry, frames: Frames, senses: np.ndarray) -> np.ndarray:
+    """Change the `senses` of the lines that a rule covers, and mark those lines."""
+    is_ruled = np.zeros(len(senses), bool)
+    for rule in entry.rules:
+        covered = frames.lines_of(Frame.named(rule.key, frames.vocabulary))
+        senses[covered], is_ruled[covered] = _places(entry, np.array([rule.sense])), True
+    return is_ruled
 
 
 def _taught_senses(
@@ -148,6 +172,7 @@ def _lay_over(model: StoredModel, induction: Induction, entry: Entry, memory: _M
             tagger = TaughtClassifier(model, induction, memory.index, entry.taught, entry.lines)
             memory.taggers[:] = tagger, *memory.taggers[:3]
         line_senses = _taught_senses(entry, tagger, line_senses, induction.leaves, tagger.lines[0])
+    is_ruled = _apply_rules(entry, induction.frames, line_senses)
 
     found = memory.index.find(entry.labels)
     lines, stars = list(found.values()), [found[key] for key in entry.stars if key in found]
@@ -180,6 +205,7 @@ def _lay_over(model: StoredModel, induction: Induction, entry: Entry, memory: _M
         entry=entry,
         uncorrected=uncorrected,
         labelled=labelled,
+        ruled=is_ruled,
         starred=starred,
         lost_lines=lost_lines,
         tagger=tagger,
@@ -203,12 +229,20 @@ def _describe(
     reviewed = (index.find_sentence(example, lines) for example in kept.examples)
     others = [line for line in reviewed if line is not None]
     if len({*stars, *others}) < EXAMPLES:
-        others += best_lines(mentions, induction.fits, lines)
+        others += best_lines(induction.frames, induction.fits, lines)
     shown = list(dict.fromkeys(stars + others))[: max(EXAMPLES, len(stars))]
     examples = dict(zip(shown, mentions[shown].sentences(), strict=True))
     node = nodes[0] if len(nodes) == 1 else None
-    sense = describe_sense(induction, kept.number, kept.label, node, own, vector, examples)
-    return replace(sense, words=words, definition=kept.definition, pos=kept.pos, parent=kept.parent)
+    sense = describe_sense(induction, kept.number, kept.label, node, own, vector, examples, lines)
+    synonyms = _by_turns(synonyms_of(induction, node) for node in nodes)[:SYNONYMS]
+    return replace(
+        sense,
+        words=words,
+        synonyms=synonyms,
+        definition=kept.definition,
+        pos=kept.pos,
+        parent=kept.parent,
+    )
 
 
 def _covering_nodes(induction: Induction, leaves: Sequence[int]) -> list[int]:
@@ -222,15 +256,20 @@ def _covering_nodes(induction: Induction, leaves: Sequence[int]) -> list[int]:
     return sorted(nodes, key=lambda node: -tree.node_masses[node])
 
 
+def _by_turns(lists: Iterable[Sequence[str]]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(filter(None, chain(*zip_longest(*lists)))))
+
+
 def _typical(induction: Induction, nodes: Sequence[int]) -> tuple[str, ...]:
-    by_turns = chain(*zip_longest(*(typical_of(induction, node) for node in nodes)))
-    return tuple(dict.fromkeys(filter(None, by_turns)))[:TYPICAL_WORDS]
+    return _by_turns(typical_of(induction, node) for node in nodes)[:TYPICAL_WORDS]
 
 
 def suggested_label(induction: Induction, leaves: Sequence[int]) -> str:
     nodes = _covering_nodes(induction, leaves)
-    words = _typical(induction, nodes)[:LABEL_WORDS]
-    return ", ".join(words) if len(nodes) > 1 and words else node_labels(induction)[nodes[0]]
+    words = _by_turns(synonyms_of(induction, node) for node in nodes) or _typical(induction, nodes)
+    return (
+        ", ".join(words[:LABEL_WORDS]) if nodes[1:] and words else node_labels(induction)[nodes[0]]
+    )
 
 
 def _notices(
@@ -242,7 +281,7 @@ def _notices(
         for place, sense in enumerate(entry.senses)
         if sense.is_lost and place not in line_senses and sense.number not in entry.labels.values()
     ]
-    if lost_lines:
+    if lost_lines and not (induction.is_sample and induction.method.reads_sample_first):
         place = "not in the encoder's sample" if entry.encoder else "no longer in the corpus"
         notices.append(
             f"Labelled lines of {entry.word} that are {place}: {len(lost_lines):,}. "

@@ -1,43 +1,19 @@
-"""Knowing a line again by its content and source, wherever a rebuild has put it."""
+"""Keys for lines, from their content and source, which outlast a rebuild."""
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from zlib import crc32
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
-from wsi_core.numeric import slices
+from wsi_core.numeric import ragged_ranges
 from wsi_core.reading.documents import Context
 from wsi_core.text.corpus import Corpus
+from wsi_core.text.fingerprints import SIDE, fingerprints
 from wsi_core.text.indexed import Mentions
-from wsi_core.text.spelling import SEPARATOR
 
 KEY_PATTERN = r"[0-9a-f]{24}-\d+"
-_REACH = 40  # bytes a side, which an indexed text always has. Stored keys depend on it.
 _MOST_ALIKE = 100
-_MIXER = np.uint64(0x9E3779B97F4A7C15)
-
-
-def fingerprints(mentions: Mentions) -> np.ndarray:
-    """A 64-bit hash of the text on either side of each mention, within its paragraph."""
-    batches = (mentions[part] for part in slices(len(mentions) or 1))
-    return np.concatenate([_fingerprints(batch) for batch in batches])
-
-
-def _fingerprints(mentions: Mentions) -> np.ndarray:
-    starts, ends = mentions.byte_spans
-    runs = sliding_window_view(mentions.text.data, _REACH)
-    mixed = (ends - starts).astype(np.uint64)
-    leftwards = runs[starts - _REACH].view(">u8")[:, ::-1].astype("<u8", "C").view(np.uint8)
-    for outwards in (leftwards, runs[ends]):
-        breaks = (outwards == ord("\n")) | (outwards == ord(SEPARATOR))
-        first = breaks.argmax(axis=1)
-        cut = np.flatnonzero(breaks[np.arange(len(first)), first])
-        outwards[cut] *= np.arange(_REACH) < first[cut, None]
-        for eight in outwards.view("<u8").T:
-            mixed = (mixed ^ (mixed >> 29) ^ eight) * _MIXER
-    return mixed
 
 
 class LineIndex:
@@ -79,9 +55,9 @@ class LineIndex:
         """Which of the lines `among` is this sentence. Few have the same text around the word."""
         left, _, right = (side.strip("…").encode() for side in sentence.parts)
         (starts, ends), data = self.mentions.byte_spans, self.mentions.text.data
-        for step, byte in enumerate(left[::-1][:_REACH], 1):
+        for step, byte in enumerate(left[::-1][:SIDE], 1):
             among = among[data[starts[among] - step] == byte]
-        for step, byte in enumerate(right[:_REACH]):
+        for step, byte in enumerate(right[:SIDE]):
             among = among[data[ends[among] + step] == byte]
         alike = zip(among.tolist(), self.mentions[among[:_MOST_ALIKE]].sentences(), strict=False)
         return next((line for line, found in alike if found.parts == sentence.parts), None)
@@ -90,9 +66,7 @@ class LineIndex:
         order, ordered = self._sorted
         wanted = np.unique(wanted)
         firsts, ends = (np.searchsorted(ordered, wanted, side) for side in ("left", "right"))
-        sizes = ends - firsts
-        places = np.repeat(ends - np.cumsum(sizes), sizes) + np.arange(sizes.sum())
-        return np.sort(order[places]).tolist()
+        return np.sort(order[ragged_ranges(firsts, ends)[0]]).tolist()
 
     def _keys(self, lines: list[int]) -> dict[int, str]:
         repeats: dict[str, int] = {}

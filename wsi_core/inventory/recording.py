@@ -11,6 +11,7 @@ from wsi_core.inventory.entry import Entry, EntrySense
 from wsi_core.inventory.kept import KeptCut, induction_of, kept_cut, line_index
 from wsi_core.methods.stored import StoredModel
 from wsi_core.numeric import unit
+from wsi_core.progress import Progress, silent
 from wsi_core.reading.documents import Context
 from wsi_core.senses.cut import Cut, Sense
 
@@ -36,7 +37,12 @@ def record(model: StoredModel, cut: Cut, *, witnesses: int = MOST_WITNESSES) -> 
             examples += _lost_examples(cut, kept, examples)
         senses.append(_with_findings(model, kept, sense, examples))
     return replace(
-        entry, senses=tuple(senses), mentions=cut.mentions, groups=_groups(cut), notices=cut.notices
+        entry,
+        senses=tuple(senses),
+        mentions=cut.mentions,
+        sampled_from=cut.induction.sampled_from * cut.induction.is_sample,
+        groups=_groups(cut),
+        notices=cut.notices,
     )
 
 
@@ -57,11 +63,11 @@ def refresh(model: StoredModel, entry: Entry) -> Entry:
         return unmatched(entry, error)
 
 
-def cut_of(model: StoredModel, entry: Entry) -> KeptCut:
+def cut_of(model: StoredModel, entry: Entry, progress: Progress = silent) -> KeptCut:
     headword = model.headword(entry.word)
     if str(headword) != entry.word:
         raise UnknownWord(f"The model now counts it under {headword}.")
-    return kept_cut(model, induction_of(model, headword, entry), entry)
+    return kept_cut(model, induction_of(model, headword, entry, progress), entry)
 
 
 def unmatched(entry: Entry, error: WsiError) -> Entry:
@@ -79,7 +85,7 @@ def _new_entry(model: StoredModel, cut: Cut, witnesses: int) -> Entry:
         EntrySense(
             sense.id,
             sense.label,
-            pos=pos,
+            pos=pos or sense.pos,
             suggested_label=sense.label,
             leaves=tuple(sorted(sense.leaves)),
             evidence=tuple(leaves[leaf] for leaf in sorted(sense.leaves) if leaves),
@@ -91,7 +97,7 @@ def _new_entry(model: StoredModel, cut: Cut, witnesses: int) -> Entry:
         headword.text,
         senses,
         provisional=cut.provisional,
-        method=cut.method or model.method().name,
+        method=cut.method or (model.method() if cut.encoder else cut.induction.method).name,
         encoder=cut.encoder,
         tree=tree_id(model.id, cut.induction),
         next_number=cut.k + 1,
@@ -117,6 +123,9 @@ def _with_findings(
         kept,
         count=sense.count,
         share=sense.share,
+        synonyms=sense.synonyms,
+        phrase=sense.phrase,
+        patterns=sense.patterns,
         words=sense.words,
         similarities=tuple(cosines.astype(np.float64).round(4).tolist()),
         topics=sense.topics,

@@ -9,9 +9,10 @@ import msgspec
 from msgspec import Meta, Struct
 from msgspec.structs import asdict
 
-from wsi_core.inventory.entry import Entry, EntrySense, LeafSample, TaughtLabels
+from wsi_core.inventory.entry import Entry, EntrySense, LeafSample, Rule, TaughtLabels
 from wsi_core.reading.documents import Context
 from wsi_core.senses.cut import Topic
+from wsi_core.senses.patterns import Pattern
 
 Natural: TypeAlias = Annotated[int, Meta(ge=0, lt=2**31)]
 
@@ -36,6 +37,20 @@ class StoredTopic(Struct):
     words: tuple[str, ...]
 
 
+class StoredPattern(Struct):
+    text: str
+    relation: str
+    count: Natural
+    key: str
+    is_fixed: bool = False
+
+
+class StoredRule(Struct):
+    key: str
+    text: str
+    sense: Natural
+
+
 class StoredSample(Struct, omit_defaults=True):
     words: tuple[str, ...]
     witnesses: bytes = b""
@@ -55,6 +70,9 @@ class StoredSense(Struct):
     parent: str | None = None
     count: Natural = 0
     share: float = 0.0
+    synonyms: tuple[str, ...] = ()
+    phrase: str = ""
+    patterns: tuple[StoredPattern, ...] = ()
     words: tuple[str, ...] = ()
     similarities: tuple[float, ...] = ()
     topics: tuple[StoredTopic, ...] = ()
@@ -72,6 +90,7 @@ class StoredSense(Struct):
         was_heir = self.id.rpartition("#")[2] in map(str, heirs)
         changes: dict[str, Any] = {
             "topics": tuple(Topic(**asdict(topic)) for topic in self.topics),
+            "patterns": tuple(Pattern(**asdict(pattern)) for pattern in self.patterns),
             "examples": tuple(line.read() for line in self.examples),
             "evidence": tuple(LeafSample(part.words, part.witnesses) for part in self.evidence),
             "vector": self.vector or b"",
@@ -85,6 +104,7 @@ class StoredEntry(Struct):
     lemma: str
     senses: tuple[StoredSense, ...]
     mentions: Natural = 0
+    sampled_from: Natural = 0
     provisional: bool = False
     groups: tuple[tuple[str, ...], ...] = ()
     notices: tuple[str, ...] = ()
@@ -96,6 +116,7 @@ class StoredEntry(Struct):
     merged: dict[Natural, Natural] = msgspec.field(default_factory=dict)
     next_number: Natural = 1
     labels: dict[str, Natural] = msgspec.field(default_factory=dict)
+    rules: tuple[StoredRule, ...] = ()
     stars: tuple[str, ...] = ()
     taught: StoredTeaching | None = msgspec.field(default=None, name="lesson")
     lines: dict[str, StoredLine] = msgspec.field(default_factory=dict)
@@ -113,6 +134,7 @@ class StoredEntry(Struct):
         changes: dict[str, Any] = {
             "senses": tuple(sense.read(heirs) for sense in self.senses),
             "discarded": tuple(sense.read(heirs) for sense in self.discarded),
+            "rules": tuple(Rule(**asdict(rule)) for rule in self.rules),
             "taught": self.taught and TaughtLabels(**asdict(self.taught)),
             "lines": {key: line.read() for key, line in self.lines.items()},
         }

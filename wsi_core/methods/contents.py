@@ -3,17 +3,25 @@
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
+
+import numpy as np
 
 from wsi_core.dive.sense_vectors import SenseVectors
 from wsi_core.dive.space import Space
 from wsi_core.methods.packing import unpack_forest, unpack_space
-from wsi_core.senses.forest import Forest
+from wsi_core.senses.forest import BY_MENTION, UNREAD, Forest
+from wsi_core.senses.notes import SURE_LINE
+from wsi_core.senses.tree import SenseTree
 from wsi_core.storage.files import read_json
-from wsi_core.storage.folders import data_folder_of
+from wsi_core.storage.folders import data_folder_of, trees_folder
 from wsi_core.storage.home import cache_folder
 from wsi_core.text.articles import example_corpus
 from wsi_core.text.corpus import Corpus
+from wsi_core.text.fingerprints import fingerprints, shortened
+from wsi_core.text.indexed import Mentions
+
+Lines: TypeAlias = tuple[Mentions, np.ndarray, np.ndarray]
 
 
 @dataclass(frozen=True)
@@ -38,21 +46,32 @@ class Contents:
 
     def __init__(self, data: Path, manifest: dict[str, Any]) -> None:
         self.data = data
-        self.derived = data / "trees"  # the place for what is computed from the trees
         self.space, self.corpus = Space.load(data / "space"), Corpus.load(data / "corpus")
         self.report: dict[str, Any] = read_json(data / "corpus" / "report.json")
         self.context_senses: SenseVectors | None = None  # what the paper's EM rounds left
         if manifest["settings"]["preset"] == "paper":
             self.context_senses = SenseVectors.load(data / "space")
 
-    def load_forest(self) -> Forest:
-        return Forest.load(self.data / "trees")
+    def derived(self, method: str) -> Path:
+        """The place for what is computed from a method's trees."""
+        return trees_folder(self.data, method)
+
+    def load_forest(self, method: str) -> Forest:
+        return Forest.load(trees_folder(self.data, method))
+
+    def lines(self, word: int, forest: Forest, tree: SenseTree, mentions: Mentions) -> Lines | None:
+        """The mentions that are sorted into a word's stored tree, with their leaves and fits."""
+        span = slice(*self.corpus.posting_offsets[word : word + 2])
+        leaves, fits = (forest.arrays[name][span] for name in BY_MENTION)
+        is_read = leaves != UNREAD
+        if is_read.all():
+            return mentions, leaves, fits
+        return mentions[is_read], leaves[is_read], fits[is_read]
 
 
 class PackedContents(Contents):
     def __init__(self, data: Path, manifest: dict[str, Any]) -> None:
         self.data, self._id = data, manifest["id"]
-        self.derived = cache_folder() / "packed" / self._id  # its own folder may be read-only
         self.space, self.context_senses = unpack_space(data / "space"), None
         self.report = {"read": [], "skipped": [], "languages": {}, "notices": []}
 
@@ -60,8 +79,23 @@ class PackedContents(Contents):
     def corpus(self) -> Corpus:  # type: ignore[override]
         return example_corpus(self.space.vocabulary, self._id)
 
-    def load_forest(self) -> Forest:
-        return unpack_forest(self.data / "trees")
+    def derived(self, method: str) -> Path:
+        return cache_folder() / "packed" / self._id  # its own folder may be read-only
+
+    def load_forest(self, method: str) -> Forest:
+        return unpack_forest(trees_folder(self.data, method))
+
+    def lines(self, word: int, forest: Forest, tree: SenseTree, mentions: Mentions) -> Lines | None:
+        """Those that the tagger was sure of when the model was packed, if it noted them."""
+        if not (tree.notes and tree.notes.usage):
+            return None
+        sure, marks = (
+            np.frombuffer(tree.notes.usage.examples, SURE_LINE),
+            shortened(fingerprints(mentions)),
+        )
+        is_sure = np.isin(marks, sure["fingerprint"])
+        own = sure[sure["fingerprint"].searchsorted(marks[is_sure])]
+        return mentions[is_sure], own["leaf"], own["fit"]
 
 
 def open_contents(folder: Path, manifest: dict[str, Any]) -> Contents:

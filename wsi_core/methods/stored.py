@@ -2,16 +2,19 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
 
-from wsi_core.encoder.names import encoder_name
+from wsi_core.encoder.names import BUNDLED, encoder_name
+from wsi_core.encoder.word_classes import WORD_CLASSES
 from wsi_core.errors import UnknownWord, WsiError
 from wsi_core.methods.contents import Provenance, open_contents
 from wsi_core.methods.growing import grow_forest
+from wsi_core.methods.meaning.method import Meaning
 from wsi_core.methods.paper.method import SpectralWithEM
 from wsi_core.methods.paper.spectral import Spectral
 from wsi_core.methods.refined.method import Refined
@@ -20,11 +23,11 @@ from wsi_core.progress import Progress, silent
 from wsi_core.senses.forest import Forest
 from wsi_core.senses.headword import Headword, find_mentions, resolve
 from wsi_core.senses.induction import Induction, Method, recipe_of
-from wsi_core.storage.folders import damaged, find_model, read_manifest
+from wsi_core.storage.folders import damaged, find_model, read_manifest, trees_folder
 from wsi_core.storage.versions import identity_of
 from wsi_core.text.corpus import Corpus
 from wsi_core.text.indexed import Mentions
-from wsi_core.workers import start_workers
+from wsi_core.workers import Workers, start_workers
 
 _REMEMBERED_WORDS = 128
 
@@ -41,14 +44,20 @@ class StoredModel:
         self.contents = open_contents(path, manifest)
         self.space, self.vocabulary = self.contents.space, self.contents.space.vocabulary
         senses = self.contents.context_senses
-        self.forest_method: Method = Refined(self.space, settings)
+        refined = Refined(self.space, settings)
         paper = (
             SpectralWithEM(self.space, context_senses=senses) if senses else Spectral(self.space)
         )
-        self._methods = {method.name: method for method in (self.forest_method, paper)}
-        self._usual = paper if senses else self.forest_method
+        self._methods: dict[str, Method] = {method.name: method for method in (refined, paper)}
+        is_readable = (
+            self.provenance.is_at_hand or trees_folder(self.contents.data, Meaning.name).is_dir()
+        )
+        if self.language == "en" and is_readable:
+            self._methods = {Meaning.name: Meaning(self.space)} | self._methods
+        usual = paper.name if senses else self.settings.get("method") or next(iter(self._methods))
+        self._usual = self._methods[usual]
         self._contextual: dict[str, Method] = {}
-        self._forest: Forest | None = None
+        self._forests: dict[Method, Forest] = {}
         self._remembered: dict[tuple[Headword, Method], Induction] = {}
 
     @classmethod
@@ -104,24 +113,28 @@ class StoredModel:
         """The files that the build `read`, and those it `skipped`, each with the `reason`."""
         return self.contents.report
 
-    @property
-    def forest(self) -> Forest | None:
+    def forest_of(self, method: Method) -> Forest | None:
         """Every word's tree, if `grow_trees` has run with the method as it is today."""
-        if self._forest is None and (self.contents.data / "trees").is_dir():
+        is_there = method.stores_trees and trees_folder(self.contents.data, method.name).is_dir()
+        if is_there and method not in self._forests:
             with _damage_explained(self.path):
-                stored = self.contents.load_forest()
-            self._forest = stored if stored.recipe == recipe_of(self.forest_method) else None
-        return self._forest
+                stored = self.contents.load_forest(method.name)
+            if stored.recipe == recipe_of(method):
+                self._forests[method] = stored
+        return self._forests.get(method)
 
     def grow_trees(
         self,
         *,
+        method: str | None = None,
         workers: int | None = None,
         scheduler: str | None = None,
         progress: Progress = silent,
     ) -> None:
         """Compute and store every word's tree, unless that is done."""
-        if self.forest is not None:
+        chosen = self.method(method)
+        chosen = chosen if chosen.stores_trees else self.method(Refined.name)
+        if self.forest_of(chosen):
             return
         if not self.provenance.is_at_hand:
             raise WsiError(
@@ -131,9 +144,12 @@ class StoredModel:
         from filelock import FileLock
 
         with _failed_writing_explained(self.path), FileLock(self.data / "trees.lock"):
-            if self.forest is None:  # a second caller waits, then finds them done
+            if not self.forest_of(chosen):  # a second caller waits, then finds them done
                 with start_workers(workers, scheduler, self.data) as pool:
-                    grow_forest(self.forest_method, self.corpus, self.data, pool, progress)
+                    self._grow(chosen, pool, progress)
+
+    def _grow(self, method: Method, workers: Workers, progress: Progress) -> None:
+        grow_forest(method, self.corpus, self.data, workers, progress)
 
     def headword(self, word: str | Headword, pos: str | None = None) -> Headword:
         if isinstance(word, Headword):
@@ -142,6 +158,13 @@ class StoredModel:
 
     def method(self, name: str | None = None, encoder: str | None = None) -> Method:
         """The model's usual method, or another. An encoder is not downloaded yet."""
+        if encoder and encoder_name(encoder, self.language) == BUNDLED:
+            name, encoder = Meaning.name, None
+        if name == Meaning.name and name not in self._methods:
+            raise WsiError(
+                f"Senses by meaning need English texts, and {self.name} has none. "
+                "Leave out the method, or choose the encoder multilingual."
+            )
         if name and name not in self._methods:
             raise WsiError(f"There is no method {name!r}. Choose from: {', '.join(self._methods)}.")
         if not encoder:
@@ -161,14 +184,23 @@ class StoredModel:
         pos: str | None = None,
         method: str | None = None,
         encoder: str | None = None,
+        sample: bool = False,
         progress: Progress = silent,
     ) -> Induction:
-        """A word's tree, and the leaf of each of its lines."""
-        return self._remembering(self.headword(word, pos), self.method(method, encoder), progress)
+        """A word's tree, and the leaf of each line; or with `sample`, of those read so far."""
+        return self._remembering(
+            self.headword(word, pos), self.method(method, encoder), sample, progress
+        )
 
-    def _remembering(self, headword: Headword, method: Method, progress: Progress) -> Induction:
+    def _remembering(
+        self, headword: Headword, method: Method, sample: bool, progress: Progress
+    ) -> Induction:
         key = headword, method
-        induction = self._remembered.pop(key, None) or self._induce(*key, progress)
+        induction = self._remembered.get(key) or self._induce(*key, sample, progress)
+        self._remembered[key] = induction
+        if induction.is_sample and method.reads_sample_first and not sample:
+            induction = self._completed(induction, progress)
+        self._remembered.pop(key, None)
         self._remembered[key] = induction
         for stale in list(self._remembered)[:-_REMEMBERED_WORDS]:
             self._remembered.pop(stale, None)
@@ -176,28 +208,54 @@ class StoredModel:
 
     def tree_alone(self, headword: Headword, method: Method) -> Induction:
         """A word's tree, without its lines if that is quicker."""
-        if forest := self._forest_with(headword, method):
+        if (forest := self.forest_of(method)) and (place := forest.place_of(headword)) is not None:
             none = np.zeros(0, np.uint8)
             mentions = Mentions(self.corpus.text, none.astype(np.int64))
-            return Induction(headword, method, forest.tree(headword.rarest), mentions, none, none)
-        return self._remembering(headword, method, silent)
+            return Induction(headword, method, forest.tree(place), mentions, none, none)
+        return self._remembering(headword, method, True, silent)
 
-    def _forest_with(self, headword: Headword, method: Method) -> Forest | None:
-        has_tree = headword.is_one_term and headword.rarest >= self.vocabulary.first_word
-        return self.forest if has_tree and method is self.forest_method else None
+    def _needs_reading(self, headword: Headword) -> bool:
+        """Whether its word class is none of the corpus's own tags."""
+        return bool(headword.pos) and headword.pos not in self.corpus.tag_names
 
-    def _induce(self, headword: Headword, method: Method, progress: Progress) -> Induction:
-        mentions = find_mentions(headword, self.corpus)
-        if forest := self._forest_with(headword, method):
-            tree = forest.tree(headword.rarest)
-            if stored := forest.sorted_mentions(headword.rarest, self.corpus):
-                return Induction(headword, method, tree, mentions, *stored)
+    def _induce(
+        self, headword: Headword, method: Method, sample: bool, progress: Progress
+    ) -> Induction:
+        if self._needs_reading(headword):
+            return self._of_class(headword, method, sample, progress)
+        mentions, at_hand = find_mentions(headword, self.corpus), self.provenance.is_at_hand
+        if (forest := self.forest_of(method)) and (place := forest.place_of(headword)) is not None:
+            tree = forest.tree(place)
+            if lines := self.contents.lines(place, forest, tree, mentions):
+                return Induction(headword, method, tree, *lines, len(mentions) * at_hand)
             return Induction.sort(headword, method, tree, mentions)
         if not len(mentions) and (method.grows_from_mentions or not headword.is_plain):
-            at_hand = self.provenance.is_at_hand
             remedy = "Check its spelling" if at_hand else "Build a model from more text"
             raise UnknownWord(f"No line of this corpus has {headword}. {remedy}, or try another.")
         return method.induce(headword, mentions, progress)
+
+    def _completed(self, sampled: Induction, progress: Progress) -> Induction:
+        if self._needs_reading(sampled.headword):
+            return self._of_class(sampled.headword, sampled.method, False, progress)
+        return sampled.completed(find_mentions(sampled.headword, self.corpus), progress)
+
+    def _of_class(
+        self, headword: Headword, method: Method, sample: bool, progress: Progress
+    ) -> Induction:
+        """The branch of a word's tree that has one word class."""
+        if not method.tells_classes:
+            raise WsiError(
+                "This corpus has no part-of-speech tags, and only the method meaning reads word "
+                f"classes. Choose that method, or ask for {headword.text} alone."
+            )
+        whole = self._remembering(replace(headword, pos=None), method, sample, progress)
+        classes = list(map(whole.tree.word_class, whole.tree.members))
+        if (wanted := WORD_CLASSES[str(headword.pos)]) not in classes:
+            found = ", ".join(dict.fromkeys(filter(None, classes)))
+            raise UnknownWord(
+                f"{headword.text} is seldom or never of the class {wanted} here. It is: {found}."
+            )
+        return whole.under(max(node for node, own in enumerate(classes) if own == wanted), headword)
 
 
 def _rebuilt(path: Path) -> WsiError:

@@ -12,6 +12,7 @@ class Assignment:
     senses: np.ndarray  # an index for each mention, or `NO_SENSE`
     confidences: np.ndarray
     is_mute: np.ndarray  # whether it has no sense because its context says nothing
+    classes: np.ndarray | None = None  # indexes into `WORD_CLASSES`, if the method tells
 
 
 def says_nothing(descriptions: np.ndarray) -> np.ndarray:

@@ -10,6 +10,7 @@ import numpy as np
 from wsi_core.caching import cached_while_alive
 from wsi_core.reading.documents import Context
 from wsi_core.senses.cut import Cut
+from wsi_core.senses.frames import Frame
 from wsi_core.senses.induction import Induction
 from wsi_core.text.corpus import Corpus
 from wsi_core.text.indexed import Mentions
@@ -38,6 +39,7 @@ class LineQuery:
     form: str = ""
     capitalised: bool | None = None
     order: str = "typical"
+    pattern: str = ""  # its key
 
 
 def select_lines(
@@ -55,6 +57,8 @@ def select_lines(
         wanted &= np.array([form == query.form for form in forms], bool)[indexes]
     if query.capitalised is not None:
         wanted &= mentions.capitals == query.capitalised
+    if query.pattern:
+        wanted &= induction.frames.lines_of(Frame.named(query.pattern, induction.frames.vocabulary))
     if query.search.strip():
         wanted &= _containing(mentions, corpus, query.search.strip().casefold())
     if among is not None and query.order == "typical":
@@ -117,14 +121,6 @@ def _containing(mentions: Mentions, corpus: Corpus, needle: str) -> np.ndarray:
     documents, inverse = np.unique(corpus.document_of(mentions.positions), return_inverse=True)
     in_source = [needle in corpus.source(document).casefold() for document in documents.tolist()]
     return in_text | np.array(in_source, bool)[inverse]
-
-
-def written_forms(mentions: Mentions, chosen: np.ndarray | slice = np.s_[:]) -> dict[str, int]:
-    """How often the chosen mentions have each form, commonest first."""
-    forms, indexes = mentions.forms
-    counts = np.bincount(indexes[chosen], minlength=len(forms))
-    order = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
-    return {forms[form]: int(counts[form]) for form in order}
 
 
 def concordance_row(

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -13,10 +13,11 @@ from wsi_core.reading.documents import Context
 from wsi_core.senses.assignment import Assignment, assign, says_nothing
 from wsi_core.senses.examples import EXAMPLES, best_lines
 from wsi_core.senses.induction import Induction
+from wsi_core.senses.labels import node_labels, phrase_of, synonyms_of, typical_of
+from wsi_core.senses.patterns import Pattern
 from wsi_core.senses.tree import FEWEST_MENTIONS
+from wsi_core.senses.usage import usage_of
 from wsi_core.text.indexed import Mentions
-
-LABEL_WORDS = 3
 
 
 @dataclass(frozen=True)
@@ -38,9 +39,13 @@ class Sense:
     stability: float | None  # how well it comes back in half of the passages, 0 to 1
     leaves: tuple[int, ...]
     vector: np.ndarray = field(repr=False, compare=False)
+    pos: str = ""
+    synonyms: tuple[str, ...] = ()  # words that could stand in its place
+    phrase: str = ""  # the fixed phrase or the name that most of its lines are, if any
+    patterns: tuple[Pattern, ...] = ()
+    forms: Mapping[str, int] = field(default_factory=dict, hash=False)  # commonest first
     # Only a kept sense has these.
     definition: str = ""
-    pos: str = ""
     parent: str | None = None  # the id of the sense that it is nested in
 
     @property
@@ -58,7 +63,11 @@ class Sense:
             "count": self.count,
             "stability": self.stability,
             "topics": [{"id": topic.id, "words": list(topic.words)} for topic in self.topics],
+            "synonyms": list(self.synonyms),
             "words": list(self.words),
+            "phrase": self.phrase,
+            "patterns": [asdict(pattern) for pattern in self.patterns],
+            "forms": dict(self.forms),
             "examples": list(self.examples),
         }
 
@@ -121,7 +130,7 @@ class Cut:
     @property
     def caveat(self) -> str | None:
         """What a reader should know before trusting these senses."""
-        if self.induction.sampled_from > self.mentions:
+        if self.induction.is_sample:
             return (
                 f"These lines and counts are a sample: {self.mentions:,} of the "
                 f"{self.induction.sampled_from:,} mentions of {self.word}, evenly spread."
@@ -145,10 +154,15 @@ class Cut:
 
     def classify(self, mentions: Mentions) -> Assignment:
         """The senses of other mentions of the word."""
-        tree, descriptions = self.induction.tree, self.induction.method.describe(mentions)
-        chosen = self.leaf_senses[tree.choose(descriptions)[0]]
+        tree, method = self.induction.tree, self.induction.method
+        descriptions = method.describe(mentions)
+        leaves = tree.choose(descriptions)[0]
+        chosen = self.leaf_senses[leaves]
         probabilities = self._by_sense(tree.probabilities(descriptions))
-        return assign(probabilities, chosen, says_nothing(descriptions))
+        found = assign(probabilities, chosen, says_nothing(descriptions))
+        if tree.classes is None:
+            return found
+        return replace(found, classes=method.word_classes(descriptions, tree.classes[leaves]))
 
     def _by_sense(self, by_leaf: np.ndarray) -> np.ndarray:
         return by_leaf @ (self.leaf_senses[:, None] == np.arange(self.k)).astype(by_leaf.dtype)
@@ -172,6 +186,7 @@ class Cut:
             "method": self.induction.method.name,
             "kept": self.kept,
             "provisional": self.provisional,
+            "sampled_from": self.induction.sampled_from if self.induction.is_sample else None,
             "caveat": self.caveat,
             "notices": list(self.notices),
             "senses": [
@@ -179,26 +194,6 @@ class Cut:
                 for sense, raw in zip(self, self.raw_counts, strict=False)
             ],
         }
-
-
-def node_labels(induction: Induction) -> list[str]:
-    """A label for each node. No two that can share a cut are the same."""
-    tree, space = induction.tree, induction.method.space
-    terms, labels = space.vocabulary.cues, list[str]()
-    bearers: dict[str, list[int]] = {}
-    for node, typical in enumerate(tree.words.tolist()):
-        words = [terms[term] for term in typical if term] or space.topic_words(
-            tree.topics[tree.members[node].argmax()]
-        )
-        for size in range(LABEL_WORDS, len(words) + LABEL_WORDS):
-            label = ", ".join(words[:size])
-            if all(tree.members[node] @ tree.members[other] for other in bearers.get(label, ())):
-                break
-        else:
-            label = f"{', '.join(words[:LABEL_WORDS])} ({node + 1})"
-        labels.append(label)
-        bearers.setdefault(label, []).append(node)
-    return labels
 
 
 def describe_sense(
@@ -209,8 +204,13 @@ def describe_sense(
     own: np.ndarray,
     vector: np.ndarray,
     examples: Mapping[int, Context],
+    lines: np.ndarray | None,
 ) -> Sense:
-    """The sense made of the leaves that `own` marks. They are all of `node`, if it is given."""
+    """The sense made of the leaves that `own` marks. They are all of `node`, if it is given.
+
+    Without its `lines`, it has no forms or patterns.
+    """
+    forms, patterns = ({}, ()) if lines is None else usage_of(induction, own, lines)
     tree, space = induction.tree, induction.method.space
     by_mass = np.argsort(-tree.masses, kind="stable")
     leaves, count = by_mass[own[by_mass]], int(tree.counts[own].sum())
@@ -228,12 +228,12 @@ def describe_sense(
         stability=None if math.isnan(stability) else round(stability, 2),
         leaves=tuple(leaves.tolist()),
         vector=vector,
+        pos=tree.word_class(own),
+        synonyms=() if node is None else synonyms_of(induction, node),
+        phrase="" if node is None else phrase_of(induction, node),
+        patterns=patterns,
+        forms=forms,
     )
-
-
-def typical_of(induction: Induction, node: int) -> tuple[str, ...]:
-    terms = induction.method.space.vocabulary.cues
-    return tuple(terms[term] for term in induction.tree.words[node].tolist() if term)
 
 
 def describe_senses(
@@ -244,9 +244,13 @@ def describe_senses(
     vectors = induction.method.sense_vectors(induction, members)
     senses = []
     for number, (node, own, vector) in enumerate(zip(nodes, members > 0, vectors, strict=True), 1):
-        lines = np.flatnonzero(own[induction.leaves])
-        best = best_lines(induction.mentions, induction.fits, lines, examples) if examples else {}
-        senses.append(describe_sense(induction, number, labels[node], node, own, vector, best))
+        lines = np.flatnonzero(own[induction.leaves]) if examples else None
+        best = (
+            {} if lines is None else best_lines(induction.frames, induction.fits, lines, examples)
+        )
+        senses.append(
+            describe_sense(induction, number, labels[node], node, own, vector, best, lines)
+        )
     return tuple(senses)
 
 

@@ -1,36 +1,41 @@
 """The trees of the whole vocabulary, computed once and stored in a model's folder."""
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from wsi_core.numeric import cosines, offsets_of
+from wsi_core.senses.headword import Headword
+from wsi_core.senses.notes import Notes
 from wsi_core.senses.tree import SenseTree
 from wsi_core.storage.arrays import load_array
 from wsi_core.storage.files import read_json
 from wsi_core.storage.versions import FIRST_RECIPE
-from wsi_core.text.corpus import Corpus
 
-_BY_LEAF = ("topics", "centroids", "masses", "counts")
+_BY_LEAF = ("topics", "centroids", "masses", "counts", "classes")
 _BY_MERGE = ("merges", "heights")
 _BY_NODE = ("words", "stability")
 _BY_TREE = ("suggested_k", "prior", "sharpness")
 BY_MENTION = ("leaves", "fits")
+UNREAD = 255  # the leaf of a mention that was not in its word's sample
 RECIPE = "recipe.json"
 
 
 class Forest:
     """The trees of all content words in order of id, with each field's rows laid end to end.
 
-    A word that the corpus lacks has a size of 0, and no rows.
+    A word that the corpus lacks has a size of 0, and no rows. A packed model's commonest
+    phrases follow the words.
     """
 
     def __init__(self, arrays: Mapping[str, Any], recipe: dict[str, Any]) -> None:
         self.arrays, self.recipe = arrays, recipe
         sizes = arrays["sizes"].astype(np.int64)
         self._leaves, self._trees = offsets_of(sizes), offsets_of(sizes > 0)
+        self._notes = offsets_of(arrays.get("note_sizes", ()))
 
     @classmethod
     def load(cls, folder: Path) -> "Forest":
@@ -47,7 +52,10 @@ class Forest:
             _BY_TREE: trees,
         }
         return {
-            name: self.arrays[name][slice(*span)] for names, span in spans.items() for name in names
+            name: self.arrays[name][slice(*span)]
+            for names, span in spans.items()
+            for name in names
+            if name in self.arrays
         }
 
     def tree(self, word: int) -> SenseTree:
@@ -55,18 +63,29 @@ class Forest:
             name: values.item() if name in _BY_TREE else _widened(values)
             for name, values in self._rows(word, word + 1).items()
         }
+        if "notes" in self.arrays:
+            start, end = self._notes[self._trees[word] :][:2]
+            rows["notes"] = Notes.from_bytes(self.arrays["notes"][start:end].tobytes())
         return SenseTree(**rows, similarity=cosines(rows["centroids"]))
 
-    def first(self, terms: int) -> dict[str, np.ndarray]:
-        """The arrays of a forest of only the first so many terms, without their mentions."""
-        return self._rows(0, terms) | {"sizes": self.arrays["sizes"][:terms]}
-
-    def sorted_mentions(self, word: int, corpus: Corpus) -> tuple[np.ndarray, np.ndarray] | None:
-        """The leaves and fits of a word's mentions, if the trees grew from this corpus."""
-        if "leaves" not in self.arrays:
+    def place_of(self, headword: Headword) -> int | None:
+        """Which tree is a word's, or a stored phrase's."""
+        if (
+            headword.exact
+            or headword.pos
+            or "|" in headword.text
+            or not all(slot.terms for slot in headword.slots)
+        ):
             return None
-        span = slice(*corpus.posting_offsets[word : word + 2])
-        return self.arrays["leaves"][span], self.arrays["fits"][span]
+        if not headword.is_one_term:
+            return self._phrases.get(tuple(slot.terms[0] for slot in headword.slots))
+        return headword.rarest if self.arrays["sizes"][headword.rarest] else None
+
+    @cached_property
+    def _phrases(self) -> dict[tuple[int, ...], int]:
+        phrases = self.arrays["phrases"].tolist() if "phrases" in self.arrays else []
+        first = len(self.arrays["sizes"]) - len(phrases)
+        return {tuple(terms): place for place, terms in enumerate(phrases, first)}
 
 
 def _widened(values: np.ndarray) -> np.ndarray:
@@ -77,6 +96,11 @@ def tree_arrays(trees: Sequence[SenseTree]) -> dict[str, np.ndarray]:
     arrays = {
         name: np.concatenate([getattr(tree, name) for tree in trees])
         for name in (*_BY_LEAF, *_BY_MERGE, *_BY_NODE)
+        if getattr(trees[0], name) is not None
     }
+    if notes := [tree.notes.to_bytes() for tree in trees if tree.notes]:
+        arrays["notes"] = np.frombuffer(b"".join(notes), np.uint8)
+        arrays["note_sizes"] = np.array([len(own) for own in notes])
+    arrays["sizes"] = np.array([tree.max_k for tree in trees])
     arrays["centroids"] = arrays["centroids"].astype(np.float16)
     return arrays | {name: np.array([getattr(tree, name) for tree in trees]) for name in _BY_TREE}

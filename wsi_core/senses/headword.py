@@ -8,6 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
+from wsi_core.encoder.word_classes import WORD_CLASSES
 from wsi_core.errors import UnknownWord, WsiError
 from wsi_core.text.corpus import Corpus
 from wsi_core.text.indexed import IndexedText, Mentions
@@ -87,12 +88,13 @@ def resolve(query: str, vocabulary: Vocabulary, corpus: Corpus, pos: str | None 
     text = re.sub(r" ?\| ?", "|", unicodedata.normalize("NFC", " ".join(query.split())))
     if not text.strip(_QUOTES + " /|*") or len(text) > _LONGEST_QUERY:
         raise UnknownWord("Give a word, a short phrase, or an exact form in quotes.")
-    endings = tuple(f"/{name.lower()}" for name in corpus.tag_names if name)
+    tags = _tags(vocabulary, corpus)
+    endings = tuple(f"/{name}" for name in tags)
     if pos is None and (text.lower().endswith(endings) or _TAGGED.fullmatch(text)):
         text, _, pos = text.rpartition("/")
     exact = len(text) > 2 and text[0] in _QUOTES and text[-1] in _QUOTES
     text = text[1:-1].strip() if exact else text
-    tag = _tag(pos, corpus) if pos else None
+    tag = _tag(pos, tags) if pos else None
 
     term = None if exact else vocabulary.find(text)
     slots = (Slot((term,)),) if term is not None else phrase_slots(text, vocabulary, exact)
@@ -140,16 +142,23 @@ def phrase_slots(text: str, vocabulary: Vocabulary, exact: bool = False) -> tupl
     return tuple(slots)
 
 
-def _tag(pos: str, corpus: Corpus) -> str:
-    tags = {name.lower(): name for name in corpus.tag_names if name}
+def _tags(vocabulary: Vocabulary, corpus: Corpus) -> dict[str, str]:
+    """By how they may be typed: the corpus's own, and the word classes that English gets."""
+    read = WORD_CLASSES if vocabulary.language.code == "en" else {}
+    by_name = {name: tag for tag, name in read.items()}
+    return by_name | {tag.lower(): tag for tag in (*read, *corpus.tag_names) if tag}
+
+
+def _tag(pos: str, tags: dict[str, str]) -> str:
     if not tags:
         raise WsiError(
             "This model's corpus has no part-of-speech tags. Leave out the tag, "
             "or build from CoNLL-U or vertical files that have them."
         )
     if pos.lower() not in tags:
-        raise WsiError(f"The corpus has no tag {pos!r}. Its tags are: {', '.join(tags.values())}.")
-    return pos if pos in corpus.tag_names else tags[pos.lower()]
+        known = ", ".join(dict.fromkeys(tags.values()))
+        raise WsiError(f"The corpus has no tag {pos!r}. Its tags are: {known}.")
+    return pos if pos in tags.values() else tags[pos.lower()]
 
 
 def find_mentions(headword: Headword, corpus: Corpus) -> Mentions:
@@ -160,7 +169,7 @@ def find_mentions(headword: Headword, corpus: Corpus) -> Mentions:
     anchors = np.sort(np.concatenate(indexed)) if all(map(len, indexed)) else None
     mentions = scan_mentions(headword, corpus.text, anchors)
     mentions = mentions[mentions.copies > 0]
-    if not headword.pos:
+    if not headword.pos or headword.pos not in corpus.tag_names:
         return mentions
     tags = corpus.tags[mentions.positions + mentions.width - 1]
     return mentions[tags == corpus.tag_names.index(headword.pos)]

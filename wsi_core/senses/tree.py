@@ -1,12 +1,14 @@
 """One hierarchy over a word's ego network."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 from scipy.special import softmax
 
+from wsi_core.encoder.word_classes import NAME_INDEX, WORD_CLASSES
 from wsi_core.numeric import unit
+from wsi_core.senses.notes import Notes
 
 FEWEST_MENTIONS = 30  # below this, no split can be told from chance
 
@@ -45,6 +47,9 @@ class SenseTree:
     suggested_k: int
     prior: float  # how much log(mass) adds to a cosine when a mention chooses
     sharpness: float  # turns cosines into log-odds
+    # If the method tells word classes, a description ends in a mention's penalty for each class.
+    classes: np.ndarray | None = None  # of each leaf, as indexes into `WORD_CLASSES`
+    notes: Notes | None = None
 
     @property
     def max_k(self) -> int:
@@ -63,7 +68,7 @@ class SenseTree:
         return sense_centres(self.members, self.masses, self.centroids)
 
     def nodes(self, k: int) -> list[int]:
-        """The node of each sense. In a split the heavier half keeps its number and colour."""
+        """The node of each sense. The heavier half of a split keeps its place; names go last."""
         nodes = [2 * self.max_k - 2]
         for node in range(nodes[0], nodes[0] - k + 1, -1):
             left, right = self.merges[node - self.max_k].tolist()
@@ -71,11 +76,39 @@ class SenseTree:
                 left, right = right, left
             nodes[nodes.index(node)] = left
             nodes.append(right)
-        return nodes
+        return sorted(nodes, key=self._are_names.__getitem__)
+
+    @cached_property
+    def _are_names(self) -> list[bool]:
+        others = np.ones(self.max_k) if self.classes is None else self.classes != NAME_INDEX
+        return (self.members @ others == 0).tolist()
 
     def groups(self, k: int) -> np.ndarray:
         """Each leaf's sense, from 0."""
         return self.members[self.nodes(k)].argmax(axis=0)
+
+    def word_class(self, leaves: np.ndarray) -> str:
+        """That of the leaves which are marked, if they share one."""
+        own = set() if self.classes is None else set(self.classes[leaves > 0].tolist())
+        return list(WORD_CLASSES.values())[own.pop()] if len(own) == 1 else ""
+
+    def under(self, top: int) -> "tuple[SenseTree, np.ndarray]":
+        """The tree below a node, and the leaves that it has."""
+        nodes = np.flatnonzero((self.members <= self.members[top]).all(axis=1))
+        leaves, joins = nodes[nodes < self.max_k], nodes[nodes >= self.max_k] - self.max_k
+        return replace(
+            self,
+            **{name: getattr(self, name)[leaves] for name in ("topics", "centroids", "counts")},
+            masses=self.masses[leaves] / self.node_masses[top],
+            similarity=self.similarity[np.ix_(leaves, leaves)],
+            merges=nodes.searchsorted(self.merges[joins]),
+            heights=self.heights[joins],
+            words=self.words[nodes],
+            stability=self.stability[nodes],
+            suggested_k=max(1, int(np.isin(self.nodes(self.suggested_k), nodes).sum())),
+            classes=None if self.classes is None else self.classes[leaves],
+            notes=self.notes and self.notes.only(nodes.tolist(), leaves.tolist()),
+        ), leaves
 
     def choose(self, descriptions: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Each mention's leaf, and its cosine with that leaf.
@@ -97,17 +130,23 @@ class SenseTree:
         between = softmax(self.sharpness * senses, axis=1) @ members
         return within / (within @ members.T @ members) * between
 
-    def sense_odds(self) -> tuple[np.ndarray, np.ndarray]:
-        """Weights and biases that turn a description into the suggested senses' log-odds."""
+    def odds(self) -> tuple[np.ndarray, np.ndarray]:
+        """Weights and biases from a description to log-odds: the leaves', then the senses'."""
         _, directions, priors = self._suggested
-        return self.sharpness * directions[self.max_k :], self.sharpness * priors[self.max_k :]
+        return self.sharpness * directions, self.sharpness * priors
 
     @cached_property
     def _suggested(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         senses = self.nodes(self.suggested_k)
         nodes = [*range(self.max_k), *senses]
         priors = self.prior * np.log(self.node_masses[nodes])
-        return self.members[senses], unit(self.node_centroids[nodes]), priors.astype(np.float32)
+        directions = unit(self.node_centroids[nodes])
+        if self.classes is not None:
+            classes = self.classes[self.members[nodes].argmax(axis=1)]
+            directions = np.hstack(
+                [directions, np.eye(len(WORD_CLASSES), dtype=np.float32)[classes]]
+            )
+        return self.members[senses], directions, priors.astype(np.float32)
 
     def _scores(self, descriptions: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         _, directions, priors = self._suggested

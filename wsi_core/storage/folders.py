@@ -14,7 +14,7 @@ from uuid import uuid4
 from wsi_core.errors import WsiError
 from wsi_core.storage.files import flush_to_disk, read_json, write_json
 from wsi_core.storage.home import ASSETS, models_folder
-from wsi_core.storage.versions import MANIFEST, MODEL, identity_of
+from wsi_core.storage.versions import FIRST_RECIPE, MANIFEST, MODEL, identity_of
 
 _SEAL = "sizes.json"
 BUNDLED_NAME = "english"
@@ -58,7 +58,8 @@ def read_manifest(folder: Path) -> dict[str, Any]:
             raise damaged(folder, f"{name} is missing or cut short")
     except (ValueError, KeyError, TypeError, AttributeError):
         raise damaged(folder, f"{MANIFEST} cannot be read") from None
-    _check_trees(data / "trees")
+    for trees in data.glob("trees*/"):
+        _check_trees(trees)
     return manifest
 
 
@@ -92,6 +93,10 @@ def _check_trees(trees: Path) -> None:
 
 def data_folder_of(folder: Path, manifest: dict[str, Any]) -> Path:
     return folder / f"data-{int(manifest['generation'])}"
+
+
+def trees_folder(data: Path, method: str) -> Path:
+    return data / ("trees" if method == FIRST_RECIPE["method"] else f"trees-{method}")
 
 
 def _generations(folder: Path) -> list[Path]:

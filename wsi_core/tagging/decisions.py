@@ -9,14 +9,18 @@ import numpy as np
 
 from wsi_core.dive.contexts import weighted_windows
 from wsi_core.dive.space import Space
+from wsi_core.encoder.word_classes import WORD_CLASSES
 from wsi_core.numeric import offsets_of, slices, unit
+from wsi_core.senses.assignment import Assignment
 from wsi_core.senses.cut import Cut
 from wsi_core.text.indexed import IndexedText, Mentions
 
 CUES = 3
-PREDICTIONS = ("sense_id", "label", "confidence", "cues", "note")  # the columns predict_NAME
+PREDICTIONS = ("sense_id", "label", "confidence", "cues", "note", "pos")  # the columns predict_NAME
 UNDECIDED = "the context decides nothing"
 DISCARDED = "you discarded its sense"
+CLASS_NAMES = (*WORD_CLASSES.values(), "")
+_COLUMNS = ("firsts", "lasts", "choices", "confidences", "cues", "classes")
 _PAIRS_WORTH_COMPILING = 20_000
 
 
@@ -27,6 +31,7 @@ class Answer(NamedTuple):
     sense_id: str | None = None
     label: str | None = None
     note: str = ""
+    pos: str = ""  # of the sense
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +46,7 @@ class Tag:
     confidence: float = 0.0
     cues: tuple[str, ...] = ()  # the context words that decided it; none if there was no choice
     note: str = ""
+    pos: str = ""  # its word class, if the method or a person tells
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,36 +60,52 @@ class Decisions:
     choices: np.ndarray
     confidences: np.ndarray
     cues: np.ndarray  # (mentions, CUES) terms, padded with 0
+    classes: np.ndarray  # indexes into `CLASS_NAMES`
+
+    @classmethod
+    def of(
+        cls,
+        mentions: Mentions,
+        answers: Sequence[Answer],
+        choices: np.ndarray,
+        found: Assignment,
+        cues: np.ndarray,
+    ) -> "Decisions":
+        classes = np.array([CLASS_NAMES.index(answer.pos) for answer in answers], np.int8)[choices]
+        if found.classes is not None:
+            classes = np.where(found.is_mute, classes, found.classes)
+        firsts, lasts = mentions.positions, mentions.positions + mentions.width - 1
+        return cls(mentions.text, answers, firsts, lasts, choices, found.confidences, cues, classes)
 
     @classmethod
     def by(cls, cut: Cut, mentions: Mentions) -> "Decisions":
         """What a cut makes of its word's mentions."""
-        choices = np.zeros(len(mentions), np.int64)
-        confidences = np.zeros(len(mentions), np.float32)
-        cues = np.zeros((len(mentions), CUES), np.int32)
-        for part in slices(len(mentions)):
-            found = cut.classify(mentions[part])
-            choices[part], confidences[part] = found.senses + 2 - found.is_mute, found.confidences
-            if cut.k > 1:
-                directions = cue_directions(np.stack([sense.vector for sense in cut]))
-                space = cut.induction.method.space
-                cues[part] = deciding_terms(space, mentions[part], directions, found.senses)
         answers = [Answer(cut.word, note=note) for note in (UNDECIDED, DISCARDED)]
-        answers += [Answer(cut.word, sense.id, sense.label) for sense in cut]
-        firsts, lasts = mentions.positions, mentions.positions + mentions.width - 1
-        return cls(mentions.text, answers, firsts, lasts, choices, confidences, cues)
+        answers += [Answer(cut.word, sense.id, sense.label, pos=sense.pos) for sense in cut]
+        directions, parts = cue_directions(np.stack([sense.vector for sense in cut])), []
+        for some in (mentions[part] for part in slices(len(mentions))):
+            found, cues = cut.classify(some), np.zeros((len(some), CUES), np.int32)
+            if cut.k > 1:
+                cues = deciding_terms(cut.induction.method.space, some, directions, found.senses)
+            parts.append(cls.of(some, answers, found.senses + 2 - found.is_mute, found, cues))
+        return cls.joined(mentions.text, parts)
+
+    @classmethod
+    def joined(cls, text: IndexedText, parts: Sequence["Decisions"]) -> "Decisions":
+        none = np.zeros(0, np.int64)
+        empty = cls(text, (), none, none, none, np.zeros(0), np.zeros((0, CUES), np.int32), none)
+        shifts = offsets_of(len(part.answers) for part in parts).tolist()
+        parts = [replace(p, choices=p.choices + at) for p, at in zip(parts, shifts, strict=False)]
+        columns = (np.concatenate([getattr(p, name) for p in (empty, *parts)]) for name in _COLUMNS)
+        return cls(text, [answer for part in parts for answer in part.answers], *columns)
+
+    def only(self, chosen: np.ndarray) -> "Decisions":
+        return replace(self, **{name: getattr(self, name)[chosen] for name in _COLUMNS})
 
     @classmethod
     def in_text_order(cls, text: IndexedText, parts: Sequence["Decisions"]) -> "Decisions":
-        none = np.zeros(0, np.int64)
-        empty = cls(text, (), none, none, none, np.zeros(0), np.zeros((0, CUES), np.int32))
-        shifts = offsets_of(len(part.answers) for part in parts).tolist()
-        parts = [replace(p, choices=p.choices + at) for p, at in zip(parts, shifts, strict=False)]
-        names = ("firsts", "lasts", "choices", "confidences", "cues")
-        columns = [np.concatenate([getattr(p, name) for p in (empty, *parts)]) for name in names]
-        order = np.lexsort([-columns[1], columns[0]])  # a phrase comes before its first word
-        answers = [answer for part in parts for answer in part.answers]
-        return cls(text, answers, *(column[order] for column in columns))
+        whole = cls.joined(text, parts)
+        return whole.only(np.lexsort([-whole.lasts, whole.firsts]))  # a phrase, then its first word
 
     @cached_property
     def texts(self) -> np.ndarray:
@@ -111,14 +133,16 @@ class Decisions:
         return self.confidences.astype(np.float64).round(3)
 
     def tags(self, terms: Sequence[str]) -> list[Tag]:
-        columns = (*self.spans, self.choices, self.rounded_confidences, self.cues)
+        columns = (*self.spans, self.choices, self.rounded_confidences, self.cues, self.classes)
         tags = []
-        for start, end, choice, confidence, cues in zip(
+        for start, end, choice, confidence, cues, own in zip(
             *(c.tolist() for c in columns), strict=True
         ):
-            word, sense_id, label, note = self.answers[choice]
+            word, sense_id, label, note, _ = self.answers[choice]
             named = tuple(terms[term] for term in cues if term)
-            tags.append(Tag(word, start, end, sense_id, label, confidence, named, note))
+            tags.append(
+                Tag(word, start, end, sense_id, label, confidence, named, note, CLASS_NAMES[own])
+            )
         return tags
 
 

@@ -1,4 +1,4 @@
-"""The suggested senses of many words in flat arrays, to tag them all in one pass."""
+"""One cut of many words in flat arrays, to tag them all in one pass."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
@@ -6,15 +6,14 @@ from functools import cached_property, partial
 from pathlib import Path
 
 import numpy as np
-from scipy.special import softmax
 
 from wsi_core.methods.stored import StoredModel
-from wsi_core.numeric import offsets_of, slices
+from wsi_core.numeric import offsets_of, ragged_ranges, slices
 from wsi_core.progress import Progress, silent, tracked
-from wsi_core.senses.assignment import Assignment, assign, says_nothing
-from wsi_core.senses.cut import node_labels
+from wsi_core.senses.assignment import NO_SENSE, Assignment, says_nothing
 from wsi_core.senses.headword import Headword
-from wsi_core.senses.induction import Method, recipe_digest
+from wsi_core.senses.induction import Induction, Method, recipe_digest
+from wsi_core.senses.labels import node_labels
 from wsi_core.storage.arrays import load_array, save_arrays
 from wsi_core.storage.files import new_folder, read_json, write_json
 from wsi_core.tagging.decisions import (
@@ -31,87 +30,115 @@ from wsi_core.workers import Workers
 
 _TASK_WORDS = 5000
 _NEAR = 4  # tokens a side that every method reads
+_DIVIDED = -1
 
 
 @dataclass(frozen=True, eq=False)
 class Lexicon:
-    """Senses in order of word. A word with one sense has a label, and no other rows."""
+    """It chooses as `SenseTree` does: a suggested sense, and then a leaf, if the cut divides that.
 
-    labels: Sequence[str]
+    Each of those is an option. A word's options are its suggested senses, and then their leaves.
+    """
+
+    labels: Sequence[str]  # of the senses, in order of word
     words: np.ndarray  # term ids, ascending
     sizes: np.ndarray  # each word's number of senses
+    firsts: np.ndarray  # of suggested senses
+    widths: np.ndarray  # and of options
+    # Of each option:
+    senses: np.ndarray  # its sense in the cut, or `_DIVIDED` to choose on among its leaves
+    leaves: np.ndarray  # (options, 2): the range of those, among its word's options
+    classes: np.ndarray
+    # Of each option that has a rival:
     directions: np.ndarray  # with `priors`, they turn a description into log-odds
     priors: np.ndarray
-    cue_directions: np.ndarray
+    cue_directions: np.ndarray  # of each sense that has a rival
 
     @classmethod
-    def of(cls, model: StoredModel, words: np.ndarray) -> "Lexicon":
-        labels, sizes, rows = list[str](), list[int](), list[tuple[np.ndarray, ...]]()
-        for word in words.tolist():
-            headword = Headword.of_term(model.vocabulary, word)
-            induction = model.tree_alone(headword, model.forest_method)
-            tree, names = induction.tree, node_labels(induction)
-            nodes = tree.nodes(tree.suggested_k)
-            labels += [names[node] for node in nodes]
-            sizes.append(tree.suggested_k)
-            if tree.suggested_k > 1:
-                vectors = induction.method.sense_vectors(induction, tree.members[nodes])
-                rows.append((*tree.sense_odds(), cue_directions(vectors)))
-        arrays = [np.concatenate(part, dtype=np.float32) for part in zip(*rows, strict=True)]
-        arrays = arrays or [np.zeros(0, np.float32)] * 3
-        return cls(labels, words, np.array(sizes, np.int64), *arrays)
+    def of(cls, model: StoredModel, method: Method, k: int | None, words: np.ndarray) -> "Lexicon":
+        headwords = (Headword.of_term(model.vocabulary, word) for word in words.tolist())
+        return _joined([_of_word(model.tree_alone(word, method), k) for word in headwords])
 
     @classmethod
     def whole(
-        cls, model: StoredModel, workers: Workers | None = None, progress: Progress = silent
+        cls,
+        model: StoredModel,
+        method: Method,
+        k: int | None = None,
+        workers: Workers | None = None,
+        progress: Progress = silent,
     ) -> "Lexicon":
         """Of every word that has a tree, computed once and stored."""
-        folder = _folder(model)
+        folder, forest = _folder(model, method, k), model.forest_of(method)
         if not folder.is_dir():
-            assert model.forest is not None
-            words = np.flatnonzero(model.forest.arrays["sizes"])
+            assert forest is not None
+            words = np.flatnonzero(forest.arrays["sizes"][: len(model.vocabulary)])
             tasks = [words[part] for part in slices(len(words), _TASK_WORDS)]
-            work = partial(_lexicon_shard, model.path, model.id)
-            results = (workers or Workers()).shards(work, tasks, processes=True)
-            parts = list(tracked(results, len(tasks), "Listing every sense", progress))
-            StoredModel.reopen.cache_clear()  # if this process was the worker, it maps the files
+            results = map(partial(cls.of, model, method, k), tasks)
+            if len(tasks) > 1 and workers and (workers.count > 1 or workers.cluster):
+                work = partial(_shard, model.path, model.id, method.name, k)
+                results = workers.shards(work, tasks, processes=True)  # type: ignore[assignment]
+            whole = _joined(list(tracked(results, len(tasks), "Listing every sense", progress)))
             with new_folder(folder) as draft:
-                write_json(draft / "labels.json", [name for part in parts for name in part.labels])
-                for name in _ARRAYS:
-                    some = [getattr(part, name) for part in parts if len(getattr(part, name))]
-                    save_arrays(draft, **{name: np.concatenate(some or [np.zeros(0)])})
+                write_json(draft / "labels.json", whole.labels)
+                save_arrays(draft, **{name: getattr(whole, name) for name in _ARRAYS})
         return cls(read_json(folder / "labels.json"), *(load_array(folder, n) for n in _ARRAYS))
 
     def classify(self, method: Method, mentions: Mentions) -> Assignment:
-        """What `Cut.classify` gives for each word's suggested cut, for mentions of any words."""
-        entries = self._entries(mentions)
-        sizes, first_rows = self.sizes[entries], self._first_rows[entries]
-        whole = assign(np.ones((len(mentions), 1), np.float32))
-        for size in np.flatnonzero(np.bincount(sizes)).tolist():
-            alike = np.flatnonzero(sizes == size)
-            if size == 1:  # the one question is whether the context says anything at all
-                alike = alike[~_has_neighbours(method, mentions[alike])]
-            for part in slices(len(alike)):
-                some = alike[part]
-                descriptions = method.describe(mentions[some])
-                odds = self._odds(descriptions, first_rows[some], size)
-                found = assign(softmax(odds, axis=1), is_mute=says_nothing(descriptions))
-                for name, values in vars(found).items():
-                    getattr(whole, name)[some] = values
-        return whole
+        """What `Cut.classify` gives for each word's cut, for mentions of any words."""
+        entries, size = self._entries(mentions), len(mentions)
+        senses, confidences = np.zeros(size, np.int64), np.ones(size, np.float32)
+        classes = np.zeros(size, np.int8) if method.tells_classes else None
+        # Of a word with one sense, the one question is whether its context says anything at all.
+        is_open = (self.sizes[entries] > 1) | method.tells_classes
+        is_open[~is_open] = ~_has_neighbours(method, mentions[~is_open])
+        asked = np.flatnonzero(is_open)
+        for part in slices(len(asked), 20_000 if method.is_slow else 4000):
+            some = asked[part]
+            descriptions = method.describe(mentions[some])
+            options, confidences[some] = self._choose(entries[some], descriptions)
+            senses[some] = np.where(says_nothing(descriptions), NO_SENSE, self.senses[options])
+            if classes is not None:
+                classes[some] = method.word_classes(descriptions, self.classes[options])
+        is_mute = senses == NO_SENSE
+        return Assignment(senses, confidences.clip(max=1) * ~is_mute, is_mute, classes)
+
+    def _choose(self, entries: np.ndarray, descriptions: np.ndarray) -> tuple[np.ndarray, ...]:
+        """Each mention's option, and the chance of that option's sense."""
+        options, chances = self._first_options[entries], np.ones(len(entries), np.float32)
+        rows = np.flatnonzero(self.widths[entries] > 1)
+        ranges = np.stack([np.zeros(len(rows), np.int64), self.firsts[entries[rows]]], axis=1)
+        while len(rows):
+            places, owners = ragged_ranges(*ranges.T)
+            own, starts = entries[rows][owners], offsets_of(ranges[:, 1] - ranges[:, 0])[:-1]
+            weights, rivals = self._first_weights[own] + places, self._first_options[own] + places
+            odds = paired_products(self.directions, weights, descriptions, rows[owners])
+            odds += self.priors[weights]
+            odds -= np.maximum.reduceat(odds, starts)[owners]
+            best = np.minimum.reduceat(np.where(odds == 0, rivals, len(self.senses)), starts)
+            is_same = np.where(
+                self.senses[best][owners] < 0,
+                rivals == best[owners],
+                self.senses[rivals] == self.senses[best][owners],
+            )
+            chances[rows] *= np.add.reduceat(np.exp(odds) * is_same, starts) / np.add.reduceat(
+                np.exp(odds), starts
+            )
+            options[rows] = best
+            goes_on = self.senses[best] == _DIVIDED
+            rows, ranges = rows[goes_on], self.leaves[best[goes_on]].astype(np.int64)
+        return options, chances
 
     def decide(self, method: Method, mentions: Mentions) -> Decisions:
         found = self.classify(method, mentions)
-        senses, confidences = found.senses, found.confidences
         entries, cues = self._entries(mentions), np.zeros((len(mentions), CUES), np.int32)
-        chose = np.flatnonzero((self.sizes[entries] > 1) & (senses >= 0))
+        chose = np.flatnonzero((self.sizes[entries] > 1) & (found.senses >= 0))
         for part in slices(len(chose)):
             some = chose[part]
-            rows = self._first_rows[entries[some]] + senses[some]
+            rows = self._first_cues[entries[some]] + found.senses[some]
             cues[some] = deciding_terms(method.space, mentions[some], self.cue_directions, rows)
-        answers, choices = self._answers(method.space.vocabulary.terms, entries, senses)
-        positions = mentions.positions
-        return Decisions(mentions.text, answers, positions, positions, choices, confidences, cues)
+        answers, choices = self._answers(method.space.vocabulary.terms, entries, found.senses)
+        return Decisions.of(mentions, answers, choices, found, cues)
 
     def _entries(self, mentions: Mentions) -> np.ndarray:
         return self._entry_of_term[mentions.text.terms[mentions.positions]]
@@ -121,15 +148,16 @@ class Lexicon:
         return np.bincount(self.words, np.arange(len(self.words))).astype(np.int64)
 
     @cached_property
-    def _first_rows(self) -> np.ndarray:
-        return offsets_of(self.sizes * (self.sizes > 1))
+    def _first_options(self) -> np.ndarray:
+        return offsets_of(self.widths)
 
-    def _odds(self, descriptions: np.ndarray, firsts: np.ndarray, size: int) -> np.ndarray:
-        if size == 1:
-            return np.zeros((len(firsts), 1))
-        rows, own = firsts[:, None] + np.arange(size), np.arange(len(firsts)).repeat(size)
-        products = paired_products(self.directions, rows.ravel(), descriptions, own)
-        return products.reshape(rows.shape) + self.priors[rows]
+    @cached_property
+    def _first_weights(self) -> np.ndarray:
+        return offsets_of(self.widths * (self.widths > 1))
+
+    @cached_property
+    def _first_cues(self) -> np.ndarray:
+        return offsets_of(self.sizes * (self.sizes > 1))
 
     def _answers(
         self, terms: Sequence[str], entries: np.ndarray, senses: np.ndarray
@@ -151,16 +179,50 @@ class Lexicon:
 _ARRAYS = [field.name for field in fields(Lexicon)[1:]]
 
 
-def is_stored(model: StoredModel) -> bool:
-    return _folder(model).is_dir()
+def _of_word(induction: Induction, k: int | None) -> Lexicon:
+    tree, names = induction.tree, node_labels(induction)
+    k = min(k or tree.suggested_k, tree.max_k)
+    nodes, groups = tree.nodes(k), tree.groups(k)
+    suggested = [np.flatnonzero(own) for own in tree.members[tree.nodes(tree.suggested_k)]]
+    divided = [leaves[: len(leaves) * bool(np.ptp(groups[leaves]))] for leaves in suggested]
+    leaves = np.concatenate(divided)
+    samples = np.array([*(own[0] for own in suggested), *leaves])  # a leaf of each option
+    senses = groups[samples]
+    senses[: len(divided)][[len(own) > 0 for own in divided]] = _DIVIDED
+    ranges = np.zeros((len(samples), 2), np.uint8)
+    bounds = len(suggested) + offsets_of(map(len, divided))
+    ranges[: len(divided)] = np.stack([bounds[:-1], bounds[1:]], axis=1)
+    directions = priors = cues = np.zeros(0, np.float32)
+    if len(samples) > 1:
+        rows = [*range(tree.max_k, tree.max_k + len(suggested)), *leaves]
+        directions, priors = (part[rows].astype(np.float32) for part in tree.odds())
+    if k > 1:
+        cues = cue_directions(induction.method.sense_vectors(induction, tree.members[nodes]))
+    classes = np.zeros(tree.max_k) if tree.classes is None else tree.classes
+    counts = (np.array([n]) for n in (induction.headword.rarest, k, len(suggested), len(samples)))
+    options = senses.astype(np.int16), ranges, classes[samples].astype(np.int8)
+    return Lexicon([names[node] for node in nodes], *counts, *options, directions, priors, cues)
 
 
-def _folder(model: StoredModel) -> Path:
-    return model.contents.derived / f"lexicon-{recipe_digest(model.forest_method)}"
+def _joined(parts: Sequence[Lexicon]) -> Lexicon:
+    def join(name: str) -> np.ndarray:
+        arrays = [getattr(part, name) for part in parts]
+        return np.concatenate([array for array in arrays if len(array)] or arrays)
+
+    return Lexicon([label for part in parts for label in part.labels], *map(join, _ARRAYS))
 
 
-def _lexicon_shard(folder: Path, model_id: str, words: np.ndarray) -> Lexicon:
-    return Lexicon.of(StoredModel.reopen(folder, model_id), words)
+def is_stored(model: StoredModel, method: Method, k: int | None) -> bool:
+    return _folder(model, method, k).is_dir()
+
+
+def _folder(model: StoredModel, method: Method, k: int | None) -> Path:
+    return model.contents.derived(method.name) / f"options-{recipe_digest(method)}-{k or 0}"
+
+
+def _shard(folder: Path, model_id: str, method: str, k: int | None, words: np.ndarray) -> Lexicon:
+    model = StoredModel.reopen(folder, model_id)
+    return Lexicon.of(model, model.method(method), k, words)
 
 
 def _has_neighbours(method: Method, mentions: Mentions) -> np.ndarray:

@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 
 from wsi_core.reading.documents import Context
 from wsi_core.storage.tables import joined
-from wsi_core.tagging.decisions import PREDICTIONS, Decisions
+from wsi_core.tagging.decisions import CLASS_NAMES, PREDICTIONS, Decisions
 from wsi_core.tagging.pieces import Piece
 from wsi_core.text.indexed import Mentions
 
@@ -36,6 +36,7 @@ def mention_table(
         decisions.rounded_confidences,
         _cues(decisions.cues, terms),
         pa.DictionaryArray.from_arrays(choices, notes),
+        repeated(CLASS_NAMES, decisions.classes),
     ]
     if with_context:
         lines = _sentences(decisions)

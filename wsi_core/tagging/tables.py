@@ -25,7 +25,8 @@ def tag_tables(
         found.update(zip(rows, tagger.tag_contexts([contexts[row] for row in rows]), strict=True))
     tags = [found[row] for row in range(len(contexts))]
     rows_of = [
-        (t.sense_id or "", t.label or "", t.confidence, " ".join(t.cues), t.note) for t in tags
+        (t.sense_id or "", t.label or "", t.confidence, " ".join(t.cues), t.note, t.pos)
+        for t in tags
     ]
     answers = {name: [row[place] for row in rows_of] for place, name in enumerate(PREDICTIONS)}
     return with_predictions(tables, answers), tags

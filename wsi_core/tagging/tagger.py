@@ -2,18 +2,21 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property, lru_cache
 from itertools import compress
 from threading import Lock
 
 import numpy as np
 
+from wsi_core.encoder.word_classes import WORD_CLASSES
 from wsi_core.errors import UnknownWord, WsiError
 from wsi_core.inventory.curated import CuratedModel
 from wsi_core.progress import Progress, silent, tracked
 from wsi_core.reading.documents import Annotation, Context
 from wsi_core.senses.cut import Cut
 from wsi_core.senses.headword import Headword, locate_headword, scan_mentions
+from wsi_core.senses.induction import Method
 from wsi_core.tagging.decisions import Decisions, Tag
 from wsi_core.tagging.lexicon import Lexicon, is_stored
 from wsi_core.text.indexed import IndexedText, Mentions
@@ -23,6 +26,7 @@ from wsi_core.text.vocabulary import Vocabulary
 
 _REMEMBERED_CUTS = 2048
 _REMEMBERED_FORMS = 500_000
+_LINES_WORTH_A_FOREST = 0.2  # of all words' samples, since a sentence serves several
 _WORDS_WORTH_STORING = 8000  # from here on, the lexicon of all words costs little more
 
 
@@ -53,9 +57,11 @@ class Tagger:
     ) -> None:
         if k is not None and (not isinstance(k, int | np.integer) or k < 1):
             raise WsiError(f"Cannot tag with {k} senses. Ask for 1 or more.")
-        self.model, self.k, self.encoder = model, k, encoder
-        self.method, self._method_name = model.method(method, encoder), method
-        self.headwords = None if words is None else _headwords(model, words)
+        self.model, self.k, self.method = model, k, model.method(method, encoder)
+        # The bundled encoder is only another name for a method.
+        self.encoder = None if self.method.stores_trees else encoder
+        self._method_name = self.method.name if encoder and not self.encoder else method
+        self.headwords = None if words is None else _headwords(model, words, self.method)
         self.kept = frozenset(model.inventory.words() if kept is None else kept)
         self.senses = lru_cache(_REMEMBERED_CUTS)(self._senses)
         self._vocabulary = _Remembering(
@@ -99,11 +105,21 @@ class Tagger:
             raise WsiError("An encoder takes seconds for each word. Name the words to tag.")
         text = index_texts(self._vocabulary, texts, annotations)
         mentions = self._plain_mentions(text, kept=False)
-        if len(mentions) and self.k is None and self.method.stores_trees and self.model.forest:
+        if len(mentions) and self._has_forest(mentions, progress):
             parts = [self._lexicon(mentions).decide(self.method, mentions)]
         else:
             parts = list(self._word_by_word(mentions, progress))
         return Decisions.in_text_order(text, self._phrases(text, kept=False) + parts)
+
+    def _has_forest(self, mentions: Mentions, progress: Progress) -> bool:
+        """It is grown now, if that is quicker than reading these words' lines word by word."""
+        if self.method.is_slow and self.method.stores_trees and self.model.provenance.is_at_hand:
+            counts = self.model.vocabulary.counts
+            lines = counts.clip(max=self.method.settings.sample)
+            wanted = lines[np.unique(mentions.text.terms[mentions.positions])].sum()
+            if wanted > _LINES_WORTH_A_FOREST * lines[self.model.vocabulary.first_word :].sum():
+                self.model.grow_trees(method=self.method.name, progress=progress)
+        return self.model.forest_of(self.method) is not None
 
     def add_kept(self, decisions: Decisions) -> Decisions:
         if not self.kept:
@@ -154,12 +170,14 @@ class Tagger:
 
     @cached_property
     def _kept_phrases(self) -> list[Headword]:
-        """And exact forms. New text has no parts of speech, so those kept with one are left out."""
+        """And exact forms, and words of one class, if the method reads that."""
         headwords = []
         for word in sorted(self.kept - set(self.model.vocabulary.words())):
             with suppress(WsiError):  # it was kept before a rebuild
                 headwords.append(self.senses(self.model.headword(word)).induction.headword)
-        return [word for word in headwords if str(word) in self.kept and not word.pos]
+        return [
+            word for word in headwords if str(word) in self.kept and _can_read(word, self.method)
+        ]
 
     @cached_property
     def _wanted(self) -> dict[bool, np.ndarray]:
@@ -178,10 +196,22 @@ class Tagger:
         """Of the phrases and exact forms that were asked for, or else kept."""
         asked = self.headwords or (self._kept_phrases if kept else ())
         return [
-            Decisions.by(self.senses(headword), scan_mentions(headword, text))
+            self._of_its_class(headword, text)
             for headword in asked
             if not headword.is_plain and (str(headword) in self.kept) == kept
         ]
+
+    def _of_its_class(self, headword: Headword, text: IndexedText) -> Decisions:
+        mentions = scan_mentions(headword, text)
+        if headword.pos:
+            any_class = Decisions.by(
+                self.model.quick_senses(
+                    replace(headword, pos=None), is_kept=False, method=self.method.name
+                ),
+                mentions,
+            )
+            mentions = mentions[any_class.classes == list(WORD_CLASSES).index(headword.pos)]
+        return Decisions.by(self.senses(headword), mentions)
 
     def _word_by_word(self, mentions: Mentions, progress: Progress) -> Iterator[Decisions]:
         terms = mentions.text.terms[mentions.positions]
@@ -194,17 +224,22 @@ class Tagger:
 
     def _lexicon(self, mentions: Mentions) -> Lexicon:
         words = np.flatnonzero(np.bincount(mentions.text.terms[mentions.positions]))
+        cut = self.model, self.method, self.k
         with self._loading:
-            if self._whole is None and (is_stored(self.model) or len(words) > _WORDS_WORTH_STORING):
-                self._whole = Lexicon.whole(self.model)
-        return self._whole or Lexicon.of(self.model, words)
+            if self._whole is None and (is_stored(*cut) or len(words) > _WORDS_WORTH_STORING):
+                self._whole = Lexicon.whole(*cut)
+        return self._whole or Lexicon.of(*cut, words)
 
 
-def _headwords(model: CuratedModel, words: str | Iterable[str]) -> list[Headword]:
+def _can_read(headword: Headword, method: Method) -> bool:
+    return not headword.pos or (method.tells_classes and headword.pos in WORD_CLASSES)
+
+
+def _headwords(model: CuratedModel, words: str | Iterable[str], method: Method) -> list[Headword]:
     words = [words] if isinstance(words, str) else words
     headwords = list(dict.fromkeys(map(model.headword, words)))
     if not headwords:
         raise WsiError("The list of words is empty. Name some, or leave it out to tag them all.")
-    if tagged := next((word for word in headwords if word.pos), None):
-        raise WsiError(f"Tagging reads no parts of speech. Ask for {tagged.text}, not {tagged}.")
+    if tagged := next((word for word in headwords if not _can_read(word, method)), None):
+        raise WsiError(f"This method reads no such tag. Ask for {tagged.text}, not {tagged}.")
     return headwords

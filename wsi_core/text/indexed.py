@@ -36,19 +36,22 @@ class IndexedText:
     capitals: np.ndarray  # whether the token starts with a capital
     text_starts: np.ndarray  # the first token of each text
     repeats: Repeats = field(default_factory=Repeats.none)
+    known_bounds: np.ndarray | None = None  # `sentence_bounds`, if they need no finding
+    folder: Path | None = None  # of the corpus that it is
 
     @classmethod
     def load(cls, folder: Path) -> "IndexedText":
         names = ("data", "starts", "lengths", "terms", "capitals", "text_starts")
         arrays: dict[str, Any] = {name: load_array(folder, name) for name in names}
-        text = cls(**arrays, repeats=Repeats.load(folder))
         if (folder / "sentence_bounds.npy").is_file():  # release 0.1.0 did not store them
-            vars(text)["sentence_bounds"] = load_array(folder, "sentence_bounds")
-        return text
+            arrays["known_bounds"] = load_array(folder, "sentence_bounds")
+        return cls(**arrays, repeats=Repeats.load(folder), folder=folder)
 
     @cached_property
     def sentence_bounds(self) -> np.ndarray:
         """The first token of each sentence, and the end of the last."""
+        if self.known_bounds is not None:
+            return self.known_bounds
         starts = sentence_starts(self.terms, self.capitals, self.starts, self.lengths)
         return np.append(starts, len(self.terms))
 

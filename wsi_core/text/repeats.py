@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from wsi_core.numeric import ragged_ranges
 from wsi_core.storage.arrays import load_array, save_arrays
 
 _BASE = 0x9E3779B97F4A7C15  # odd, so that it has an inverse in 64 bits
@@ -48,8 +49,7 @@ class Repeats:
         """The tokens of the later copies in a block, counted from its `start`."""
         own = slice(*np.searchsorted(self.firsts, [start, end]))
         is_copy = self.copies[own] == 0
-        firsts, sizes = self.firsts[own][is_copy], (self.ends[own] - self.firsts[own])[is_copy]
-        return np.repeat(firsts - start - np.cumsum(sizes) + sizes, sizes) + np.arange(sizes.sum())
+        return ragged_ranges(self.firsts[own][is_copy], self.ends[own][is_copy])[0] - start
 
     def save(self, folder: Path) -> None:
         save_arrays(folder, repeats=np.stack([self.firsts, self.ends, self.copies]))

@@ -40,6 +40,11 @@ class Vocabulary:
         return dict(zip(self.terms, range(len(self)), strict=True))
 
     @cached_property
+    def total(self) -> int:
+        """The number of tokens that are words of the vocabulary."""
+        return max(1, int(self.counts[len(MARKS) :].sum()))
+
+    @cached_property
     def by_frequency(self) -> np.ndarray:
         """The ids of the content words that the corpus has, most frequent first."""
         counts = self.counts[self.first_word :]

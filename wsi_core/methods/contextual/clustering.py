@@ -6,6 +6,7 @@ import numpy as np
 from scipy.cluster.hierarchy import fcluster, linkage
 
 from wsi_core.methods.contextual.settings import ContextualSettings
+from wsi_core.methods.kinship import merged, suggest_k
 from wsi_core.numeric import cosines
 from wsi_core.senses.tree import SenseTree
 
@@ -43,7 +44,7 @@ class Clusters:
         """With these groups as its leaves. Its topics, words and stability are left open."""
         sizes = self.members.sum(axis=1)
         centroids = self.members @ descriptions / sizes[:, None]
-        merges, heights = _merged(self.edges, sizes, settings)
+        merges, heights = merged(self.edges, sizes, settings)
         nodes = 2 * len(sizes) - 1
         return SenseTree(
             topics=np.zeros(len(sizes), int),
@@ -59,50 +60,6 @@ class Clusters:
             prior=settings.prior,
             sharpness=settings.sharpness,
         )
-
-
-def suggest_k(heights: np.ndarray, mentions: int, settings: ContextualSettings) -> int:
-    """Beside a deep split, as between homonyms, a shallow one counts for less."""
-    top = heights.max(initial=0)
-    if mentions < settings.fewest or top < settings.ambiguous:
-        return 1
-    splits = np.count_nonzero(heights > settings.distinct + settings.contrast * top)
-    return min(1 + max(int(splits), 1), settings.most_suggested)
-
-
-def relative_density(sums: np.ndarray, sizes: np.ndarray, tightness: float = 0.5) -> np.ndarray:
-    """The mean edge between two groups, over a power of the product of those within each.
-
-    With the root, this estimates the cosine of the groups' true centres. The cosine of their
-    centroids would fall as the groups get smaller, and so part a rare word's lines by chance.
-    """
-    means = sums / (np.outer(sizes, sizes) - np.diag(sizes)).clip(1)
-    within = np.where(sizes > 1, means.diagonal().clip(1e-6), 1) ** tightness
-    return means / np.outer(within, within)
-
-
-def _merged(
-    edges: np.ndarray, sizes: np.ndarray, settings: ContextualSettings
-) -> tuple[np.ndarray, np.ndarray]:
-    """The merges, numbered as in `SenseTree`, and their heights: 1 less the kinship."""
-    leaves = len(sizes)
-    nodes, parts = list(range(leaves)), np.eye(leaves)
-    merges, heights = np.zeros((leaves - 1, 2), np.int16), np.zeros(leaves - 1, np.float32)
-    for merge in range(leaves - 1):
-        (likeness, links), counts = parts @ edges @ parts.T, parts @ sizes
-        smaller = np.minimum.outer(counts, counts)
-        kinship = (
-            relative_density(likeness, counts, settings.tightness)
-            + settings.touch * relative_density(links, counts)
-            + settings.doubt / smaller
-        )
-        kinship[np.tri(len(nodes), dtype=bool)] = -np.inf
-        kept, gone = divmod(int(kinship.argmax()), len(nodes))
-        merges[merge], heights[merge] = (nodes[kept], nodes.pop(gone)), 1 - kinship[kept, gone]
-        nodes[kept] = leaves + merge
-        parts[kept] += parts[gone]
-        parts = np.delete(parts, gone, axis=0)
-    return merges, settings.depth * np.maximum.accumulate(heights.clip(0))
 
 
 def _centred(likeness: np.ndarray) -> np.ndarray:

@@ -49,6 +49,7 @@ class Contextual(Method):
     any_words: Mentions  # of the corpus, against which an untuned encoder is standardised
     encoder_name: str
     name = "contextual"
+    is_slow = True
 
     @cached_property
     def encoder(self) -> Encoder:

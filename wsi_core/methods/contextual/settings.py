@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass, replace
 
+from wsi_core.methods.kinship import TreeSettings
+
 
 @dataclass(frozen=True)
-class ContextualSettings:
-    sample: int = 300  # mentions that a tree grows from
+class ContextualSettings(TreeSettings):
+    """The second kind of edge joins nearest neighbours."""
 
     # Each view's part in the likeness of two mentions.
     sense: float = 0.0
@@ -15,25 +17,6 @@ class ContextualSettings:
     line: float = 0.0
     topics: float = 0.0
     inflection: float = 0.0  # the part of a form's difference that is put down to grammar
-
-    # The tree.
-    leaves: int = 14
-    smallest_leaf: int = 3
-    tightness: float = 0.5  # the power of their inner likeness that divides two groups' likeness
-    touch: float = 0.0  # the weight of nearest neighbours that link them
-    doubt: float = 0.3  # over a group's size: a few mentions must differ more to stand apart
-    depth: float = 1.0  # scales the heights
-
-    # The suggested cut.
-    fewest: int = 30  # mentions, below which it is 1
-    ambiguous: float = 0.28  # the height that the first split must pass
-    distinct: float = 0.15  # the height of the cut...
-    contrast: float = 0.25  # ...which rises by this part of the first split's
-    most_suggested: int = 7
-
-    # Choosing a sense: see `SenseTree`.
-    prior: float = 0.02
-    sharpness: float = 20.0
 
     context_pull: float = 0.45  # on a sense's vector, against 1 for the word's own
 

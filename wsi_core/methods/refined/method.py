@@ -6,6 +6,7 @@ import numpy as np
 
 from wsi_core.dive.contexts import context_sums, context_topics, passage_weights, slot_sums
 from wsi_core.dive.ego import relevant_topics
+from wsi_core.dive.sense_vectors import leaning_vectors
 from wsi_core.dive.space import Space
 from wsi_core.methods.refined.leaves import Leaves, fewest_mentions, settle
 from wsi_core.methods.refined.linkage import average_linkage, largest_first
@@ -126,8 +127,5 @@ class Refined(Method):
 
     def sense_vectors(self, induction: Induction, members: np.ndarray) -> np.ndarray:
         word, tree = self.space.vectors[induction.headword.rarest], induction.tree
-        contexts = unit((members * tree.masses) @ tree.centroids[:, : len(word)])
-        usual = unit(tree.masses @ tree.centroids[:, : len(word)])
-        # The word's vector already leans to its commonest sense, so part of that is taken out.
-        leaning = contexts - self.settings.usual_push * usual
-        return unit(word + self.settings.context_pull * leaning)
+        settings, contexts = self.settings, tree.masses[:, None] * tree.centroids[:, : len(word)]
+        return leaning_vectors(word, contexts, members, settings.context_pull, settings.usual_push)

@@ -1,0 +1,1 @@
+"""The default for English: the bundled encoder reads each sentence, and word classes part first."""

@@ -1,0 +1,45 @@
+"""Every threshold of the method. `python -m benchmarks.tuning` tries others."""
+
+from dataclasses import dataclass
+
+from wsi_core.methods.kinship import TreeSettings
+
+
+@dataclass(frozen=True)
+class MeaningSettings(TreeSettings):
+    """The second kind of edge is the cosine of two mentions' topic parts."""
+
+    revision: int = 1  # raise it when a change of code, encoder or thesaurus changes the trees
+
+    # The lines that a tree grows from.
+    read_tokens: int = 14_000_000  # of a larger corpus, each word gives its part of so many...
+    least_sample: int = 30  # ...but at least this many lines,
+    least_name_sample: int = 4  # or this many if it is nearly always capitalised
+
+    # A description.
+    topics: float = 0.6  # the squared length of its topic part, against 1 for the encoder's
+    class_weight: float = 0.04  # what the log of a word class's chance adds to a cosine
+
+    # The tree.
+    least_class: int = 6  # lines that are surely of a word class, for it to get a branch...
+    least_class_share: float = 0.02  # ...or in a small sample, this part of it
+    leaves: int = 16
+    rounds: int = 8  # of moving each leaf to its mentions
+    tightness: float = 0.1
+    touch: float = 0.15
+
+    # The suggested cut, within each word class.
+    fewest: int = 20
+    ambiguous: float = 0.44
+    distinct: float = 0.32
+    contrast: float = 0.2
+    most_suggested: int = 6
+    most_names: int = 2  # of a word that is mostly no name
+
+    # Choosing a sense: see `SenseTree`.
+    prior: float = 0.025
+    sharpness: float = 25.0
+
+    # On a sense's vector, against 1 for the word's own.
+    context_pull: float = 0.75
+    usual_push: float = 0.6

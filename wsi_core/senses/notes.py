@@ -1,0 +1,51 @@
+"""What a tree says in words. A forest stores each tree's notes as one string of bytes."""
+
+from collections.abc import Sequence
+
+import msgspec
+import numpy as np
+
+SURE_LINE = np.dtype([("fingerprint", "<u4"), ("leaf", "u1"), ("fit", "u1")])  # in that order
+
+
+class CountedPattern(msgspec.Struct, frozen=True, array_like=True):
+    text: str
+    relation: str
+    key: str
+    is_fixed: bool
+    counts: dict[int, int]  # by leaf
+
+
+class Usage(msgspec.Struct, frozen=True, array_like=True):
+    """What a packed model remembers of the lines that it was built from."""
+
+    forms: dict[str, dict[int, int]]  # the count of each written form, by leaf
+    patterns: list[CountedPattern]
+    examples: bytes  # a `SURE_LINE` for each line of the example articles that has a clear sense
+
+
+class Notes(msgspec.Struct, frozen=True, array_like=True):
+    synonyms: list[str]  # of each node, parted by spaces
+    phrases: list[str]  # of each node: the fixed phrase that most of its lines are, if any
+    usage: Usage | None = None
+
+    def to_bytes(self) -> bytes:
+        return msgspec.msgpack.encode(self)
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> "Notes":
+        return msgspec.msgpack.decode(data, type=cls)
+
+    def only(self, nodes: Sequence[int], leaves: Sequence[int]) -> "Notes":
+        """For the tree of just these nodes, with these leaves."""
+        places, usage = {leaf: place for place, leaf in enumerate(leaves)}, self.usage
+
+        def own(counts: dict[int, int]) -> dict[int, int]:
+            return {places[leaf]: count for leaf, count in counts.items() if leaf in places}
+
+        if usage:
+            patterns = [msgspec.structs.replace(p, counts=own(p.counts)) for p in usage.patterns]
+            usage = Usage(
+                {form: own(counts) for form, counts in usage.forms.items()}, patterns, b""
+            )
+        return Notes([self.synonyms[n] for n in nodes], [self.phrases[n] for n in nodes], usage)
