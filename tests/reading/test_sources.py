@@ -156,7 +156,7 @@ def test_unpacking_is_limited(tmp_path, monkeypatch, name, pack):
         ("a.txt", b" \n\n", "no text"),
         ("a.txt", bytes(range(256)) * 8, "binary"),
         ("a.png", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(50), "binary"),
-        ("a.rtf", b"{\\rtf1 bank}", "Save it as DOCX"),
+        ("a.doc", b"an old format", "Save it as DOCX"),
         ("a.zip", b"PK\x03\x04 and no more", "cut short"),
         ("a.zip", zipped({}), "empty"),
         *((f"a.{kind}", b"not what it says", "") for kind in ("pdf", "docx", "xlsx", "parquet")),

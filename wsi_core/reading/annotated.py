@@ -4,6 +4,7 @@ import html
 import io
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from functools import reduce
 from itertools import chain
 
 from wsi_core.errors import UnreadableFile
@@ -18,7 +19,10 @@ _ABOUT_ONE_SENTENCE = re.compile(r"text|sent_id|translit|gloss|orig_file_sentenc
 _ABOUT_A_DOCUMENT = {"genre", "year", "date", "author", "source", "title"}
 
 _TAG_LINE = re.compile(r"<([/!?]?)([\w-]++)[^\t]*>")
-_DOCUMENT_TAGS = {"doc", "text", "file", "article", "document", "corpus"}
+_DOCUMENT_TAGS = {"doc", "text", "file", "article", "document", "corpus", "speech"}
+_DIVISIONS = {"s", "sentence", "p", "paragraph", "head"}
+_COMPOUND_MARK = re.compile(r"(?<=[\w-])[#_=](?=[^\W\d_])")
+_LINKS = ("", "-", "s", "e", "en")  # what may stand between the parts of a compound
 _LEMMA_WITH_TAG = re.compile(r"(?<=.)-[a-z]$")
 
 
@@ -45,7 +49,8 @@ class SuppliedTokens:
         self._end = end = start + len(form)
         self._parts.append(self._gap + form)
         self.spans.append((start, end))
-        self._lemmas.append(lemma)
+        is_marked = "#" in lemma or "_" in lemma or "=" in lemma
+        self._lemmas.append(_as_one_word(lemma, form) if is_marked else lemma)
         self._tags.append(tag)
         self._gap = after
 
@@ -62,6 +67,19 @@ class SuppliedTokens:
     def document(self, meta: Mapping[str, str], continues: bool) -> Document:
         text, annotation = self.take()
         return Document(text, meta, annotation, continues)
+
+
+def _as_one_word(lemma: str, form: str) -> str:
+    """A lemma without the marks between its parts: "viikon#loppu", or "stad_bestuur" with its s."""
+    word, *parts = _COMPOUND_MARK.split(lemma)
+    form = form.lower()
+    # The marks may be the word's own, or stand for the spaces of a name: "Compact_Disc".
+    if any(mark in form for mark in "#_= ") or (word.istitle() and any(map(str.istitle, parts))):
+        return lemma
+    for part in parts:
+        links = (link for link in _LINKS if form.startswith((word + link + part[:2]).lower()))
+        word += next(links, "") + part
+    return word
 
 
 def read_conllu(stream: Stream, meta: Mapping[str, str]) -> Iterator[Document]:
@@ -159,24 +177,27 @@ def read_vertical(stream: Stream, meta: Mapping[str, str]) -> Iterator[Document]
     tokens, continues = SuppliedTokens(), False
     structures: dict[str, dict[str, str]] = {}  # the attributes of each open document tag
     closed: set[str] = set()
-    fields = dict(meta)
+    is_document = dict.fromkeys(_DOCUMENT_TAGS, True)  # for the names that have been met
+    fields, is_inside = dict(meta), False
     for line in bounded_lines(stream.text()):
         line = line.strip()
         if line[:1] == "<" and (markup := _TAG_LINE.fullmatch(line)):
             mark, name = markup[1], markup[2].lower()
+            if not mark and name not in is_document:
+                is_document[name] = _opens_document(name, line, is_first=not is_inside)
+            is_inside = is_inside or not mark
             if name == "g":
                 tokens.separate("")
-            elif name in ("s", "sentence", "p", "paragraph", "head"):
+            elif name in _DIVISIONS and not is_document.get(name):
                 tokens.separate(sentence_gap if name[0] == "s" else "\n")
-            elif name in _DOCUMENT_TAGS:
+            elif is_document.get(name):
                 yield tokens.document(fields, continues)
                 if mark:
                     structures.pop(name, None)
                     closed.add(name)
                 else:
                     structures[name] = attributes(line)
-                merged = {key: value for each in structures.values() for key, value in each.items()}
-                fields, continues = described(meta, merged), False
+                fields, continues = reduce(described, structures.values(), dict(meta)), False
         elif line:
             cells = (html.unescape(line) if "&" in line and ";" in line else line).split("\t")
             if len(cells) < width:
@@ -196,10 +217,18 @@ def read_vertical(stream: Stream, meta: Mapping[str, str]) -> Iterator[Document]
     yield tokens.document(fields, continues)
 
 
+def _opens_document(name: str, tag: str, is_first: bool) -> bool:
+    """Corpora name their documents freely, but those are outermost, or have a date."""
+    fields = attributes(tag)
+    if not fields or tag.endswith("/>"):
+        return False
+    return (is_first and name not in _DIVISIONS) or "year" in described({"file": ""}, fields)
+
+
 def _vertical_columns(opening: str) -> tuple[int, int, int, bool]:
     """The columns of the word, lemma and tag (-1 for none), and whether lemmas look like "run-v".
 
-    The lemma is the column most like the word, and the tag is the first that is unlike it.
+    The lemma is a column that is like the word, and the tag is the first that is unlike it.
     """
     lines = [line.strip() for line in io.StringIO(opening, newline=None)]
     rows = [line.split("\t") for line in lines if "\t" in line and not _TAG_LINE.fullmatch(line)]
@@ -223,9 +252,14 @@ def _vertical_columns(opening: str) -> tuple[int, int, int, bool]:
             forms
         )
 
+    def plainness(column: int) -> tuple[int, int, bool]:
+        """Lemmas are fewer than normalised or lower-case words, and differ more from the word."""
+        cells = [_LEMMA_WITH_TAG.sub("", cell.lower()) for cell in columns[column]]
+        same = sum(map(str.__eq__, forms, cells))
+        return len(set(cells)), same, columns[column] == columns[word]
+
     alike = [column for column in others if likeness(column) > 0.4]
-    # A column of words in lower case is only taken for the lemma if there is no better one.
-    lemma = min(alike, key=lambda column: list(columns[column]) == forms, default=-1)
+    lemma = min(alike, key=plainness, default=-1)
     tag = next((i for i in others if i not in alike and set(columns[i]) != {"_"}), -1)
     tagged = sum(bool(_LEMMA_WITH_TAG.search(cell)) for cell in columns[lemma])
     return word, lemma, tag, lemma >= 0 and 2 * tagged > len(forms)

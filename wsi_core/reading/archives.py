@@ -4,13 +4,18 @@ import hashlib
 import shutil
 import tarfile
 import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import IO
 
+from wsi_core.errors import UnreadableFile
 from wsi_core.reading import limits
 from wsi_core.reading.source import Source
 from wsi_core.reading.streams import Stream, damaged, opened
 from wsi_core.storage.files import new_file
 from wsi_core.storage.home import cache_folder
+
+_ENCRYPTED = 0x1  # among the flags of a zip entry
 
 
 def list_archive(source: Source) -> tuple[str, list[zipfile.ZipInfo]]:
@@ -50,6 +55,17 @@ def _repack(stream: Stream, file: IO[bytes]) -> None:
             raise damaged("the archive")
     while stream.read(limits.MEGABYTE):  # the checksum is at the very end
         pass
+
+
+@contextmanager
+def container(stream: Stream) -> Iterator[zipfile.ZipFile]:
+    """The parts of a document that is a zip."""
+    with stream.random_access() as file:
+        check_container(file)
+        with zipfile.ZipFile(file) as archive:
+            if any(entry.flag_bits & _ENCRYPTED for entry in archive.infolist()):
+                raise UnreadableFile("it has a password. Save a copy without it.")
+            yield archive
 
 
 def check_container(file: IO[bytes]) -> None:

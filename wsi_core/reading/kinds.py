@@ -13,10 +13,11 @@ _SUFFIXES = {
     "vertical": ".vrt .vert .vertical",
     "html": ".html .htm .xhtml",
     "xml": ".xml .tei",
+    "subtitles": ".srt .vtt .ass .ssa .sbv",
 }
 _BY_SUFFIX = {suffix: kind for kind, names in _SUFFIXES.items() for suffix in names.split()}
 _WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
-_OTHER_DOCUMENTS = (".doc .rtf .odt .pages .epub .ppt .pptx .key .numbers .ps .mht .mhtml").split()
+_OTHER_DOCUMENTS = (".doc .msg .pages .mobi .azw3 .ppt .pptx .key .numbers .ps .mht .mhtml").split()
 _OTHER_ARCHIVES = (".7z .rar .zst .lz4").split()
 _NOT_PROSE = (".css .js .svg .py .sh .dtd .xsd .xsl .rng .ini .lnk .url .ipynb").split()
 
@@ -25,6 +26,11 @@ _ROOT = re.compile(
 )
 _CONLLU = re.compile(r"(?:\s*+#.*\n)*+\s*+1(-\d+)?(\t[^\t\n]*){9}\r?\n")
 _JSON = re.compile(r'\s*\{\s*"[^"\n]*"\s*:.*\}\s*(\n|$)|\s*\{"\w+": ?[^\n]*$')
+_SUBTITLES = re.compile(r"\s*(WEBVTT\b|\[Script Info\]|\d+\s+[\d:,.]{8,} *--> *\d)")
+_MAIL = re.compile(
+    rb"(?:From \S+ .*\n)?(?:[\w-]+:.*\n(?:[ \t].*\n)*+)*?(?:Message-ID|MIME-Version|Received):",
+    re.I,
+)
 
 
 def kind_of(stream: Stream) -> str:
@@ -32,6 +38,8 @@ def kind_of(stream: Stream) -> str:
 
 
 def _binary_kind(head: bytes, suffix: str) -> str | None:
+    if head.startswith(b"{\\rtf"):  # often under the name .doc
+        return "rtf"
     if suffix in _OTHER_DOCUMENTS:
         raise UnreadableFile(f"{suffix} files cannot be read. Save it as DOCX or as plain text.")
     if suffix in _OTHER_ARCHIVES:
@@ -45,6 +53,10 @@ def _binary_kind(head: bytes, suffix: str) -> str | None:
     is_zip = head.startswith(b"PK\x03\x04")
     if suffix == ".docx" or (is_zip and b"word/document" in head):
         return "docx"
+    if suffix == ".odt" or (is_zip and b"opendocument.text" in head[:200]):
+        return "odt"
+    if suffix == ".epub" or (is_zip and b"application/epub+zip" in head[:200]):
+        return "epub"
     if (is_zip and b"xl/workbook" in head) or (
         suffix in _WORKBOOKS and (is_zip or head.startswith(b"\xd0\xcf\x11\xe0"))
     ):
@@ -53,12 +65,15 @@ def _binary_kind(head: bytes, suffix: str) -> str | None:
         raise UnreadableFile("this is a zip archive under another name. Rename it to end in .zip.")
     if suffix == ".xlsx":
         raise damaged("the workbook")
+    # Each part of a message has an encoding of its own, so the file as a whole has none.
+    if suffix in (".eml", ".mbox") or (suffix not in _BY_SUFFIX and _MAIL.match(head, 0, 16_384)):
+        return "mail"
     return None
 
 
 def _text_kind(stream: Stream) -> str:
     named = _BY_SUFFIX.get(stream.suffix)
-    if named in ("delimited", "json", "conllu", "vertical"):
+    if named in ("delimited", "json", "conllu", "vertical", "subtitles"):
         return named
     opening = stream.opening(16_384)
     if root := _ROOT.match(opening):
@@ -78,6 +93,8 @@ def _text_kind(stream: Stream) -> str:
     if named in (None, "plain"):
         if _CONLLU.match(opening):
             return "conllu"
+        if _SUBTITLES.match(opening):
+            return "subtitles"
         if _JSON.match(opening):
             return "json"
     return named or ("delimited" if stream.suffix == ".xls" else "plain")

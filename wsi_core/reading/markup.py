@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import IO, Any
+from typing import IO, Any, AnyStr
 
 from lxml import etree
 
@@ -15,13 +15,29 @@ PARSING: dict[str, Any] = {
     "remove_comments": True,
     "remove_pis": True,
 }
+# The British National Corpus adds these to HTML's entities, and texts drawn from it keep them.
+BNC_ENTITIES = {"bquo": "“", "equo": "”", "ft": "′", "ins": "″", "degree": "°", "shilling": "/-"}
+BNC_ENTITIES |= {"rehy": "-", "formula": "…"}
 
 
-def elements(file: IO[bytes], tags: Sequence[str]) -> Iterator[etree._Element]:
+def blocks(file: IO[AnyStr], size: int = 65_536) -> Iterator[AnyStr]:
+    while block := file.read(size):
+        yield block
+
+
+def elements(xml: Iterable[str] | Iterable[bytes], tags: Sequence[str]) -> Iterator[etree._Element]:
     """Each element with one of `tags`, in any namespace, as soon as it is complete."""
+    parser = etree.XMLPullParser(tag=[f"{{*}}{tag}" for tag in tags], **PARSING)
     with xml_errors():
-        for _, element in etree.iterparse(file, tag=[f"{{*}}{tag}" for tag in tags], **PARSING):
-            yield element
+        for block in xml:
+            parser.feed(block)
+            yield from (element for _, element in parser.read_events())
+        parser.close()
+        yield from (element for _, element in parser.read_events())
+
+
+def local_name(element: etree._Element) -> str:
+    return element.tag.rpartition("}")[2]
 
 
 def release(element: etree._Element) -> None:
@@ -39,7 +55,7 @@ def as_lines(paragraphs: Iterable[str]) -> str:
             " ".join(line.split()) if "\n" in line or "\t" in line or "\r" in line else line
             for line in lines
         ]
-    )
+    ).replace("\xad", "")  # a soft hyphen only marks where a line may end
 
 
 @contextmanager

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Mapping
 
 from wsi_core.reading.documents import Document
-from wsi_core.reading.markup import elements, release
+from wsi_core.reading.markup import blocks, elements, release
 from wsi_core.reading.metadata import attributes, described
 from wsi_core.reading.streams import Stream, bounded_lines, damaged
 from wsi_core.reading.wikitext import prose_of
@@ -14,8 +14,8 @@ from wsi_core.reading.wikitext import prose_of
 def read_mediawiki(stream: Stream, meta: Mapping[str, str]) -> Iterator[Document]:
     """The latest text of each article. Redirects and other namespaces are passed over."""
     namespaces = set()
-    wikitext = ""
-    for element in elements(stream, ["namespace", "revision", "page"]):
+    wikitext, others = "", 0
+    for element in elements(blocks(stream.text()), ["namespace", "revision", "page"]):
         if element.tag.endswith("namespace"):
             namespaces.add((element.text or "").lower())
         elif element.tag.endswith("revision"):
@@ -29,8 +29,13 @@ def read_mediawiki(stream: Stream, meta: Mapping[str, str]) -> Iterator[Document
                 page = {name: element.findtext(f"{{*}}{name}", "") for name in ("title", "id")}
                 text = prose_of(wikitext, namespaces) or page["title"]  # a bare list has no prose
                 yield Document(text, {**meta, **page})
+            else:
+                others += 1
             wikitext = ""
             release(element)
+    stream.lose("Tables, lists, captions, references and most templates were left out.")
+    if others:
+        stream.lose(f"Redirects and other pages that are not articles were left out: {others:,}.")
 
 
 def read_extracted(stream: Stream, meta: Mapping[str, str]) -> Iterator[Document]:

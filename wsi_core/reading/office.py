@@ -1,28 +1,33 @@
-"""Word documents and PDF."""
+"""The files of word processors that are zips of XML: DOCX and ODT."""
 
-import threading
-import zipfile
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from zipfile import ZipFile
+
+from lxml import etree
 
 from wsi_core.errors import UnreadableFile
-from wsi_core.reading.archives import check_container
+from wsi_core.reading.archives import container
 from wsi_core.reading.documents import Document
-from wsi_core.reading.markup import elements, release
+from wsi_core.reading.markup import blocks, elements, local_name, release
 from wsi_core.reading.metadata import described
-from wsi_core.reading.plain import paragraphs, pieces
+from wsi_core.reading.plain import pieces
 from wsi_core.reading.streams import Stream, damaged
+from wsi_core.reading.superscripts import raised, set_superscripts
 
-_MARKS = {"tab": " ", "br": " ", "cr": " ", "noBreakHyphen": "-"}
-_RUN_CONTENT = [f"{{*}}{tag}" for tag in ("t", *_MARKS)]
-_PDFIUM = threading.Lock()  # PDFium crashes when two threads call it at once
+COMMENTS_LEFT_OUT = "Comments in the margin were left out."
+
+_WORD_MARKS = {"tab": " ", "br": " ", "cr": " ", "noBreakHyphen": "-"}
+_RUN_CONTENT = [f"{{*}}{tag}" for tag in ("t", *_WORD_MARKS)]
+_ODT_SPACES = {"s", "tab", "line-break"}
+_ODT_NOT_TEXT = {"note", "annotation", "ruby-text", "title", "desc", "binary-data", "number"}
+_ODT_RAISED = re.compile(r"super|[1-9]")
 
 
 def read_docx(stream: Stream, meta: Mapping[str, str]) -> Iterator[Document]:
     if not stream.head.startswith(b"PK"):
         raise UnreadableFile("it has a password, or is not a Word document. Save it again as DOCX.")
-    with stream.random_access() as file:
-        check_container(file)
-        archive = zipfile.ZipFile(file)
+    with container(stream) as archive:
         names = archive.namelist()
         parts = [
             name
@@ -32,56 +37,104 @@ def read_docx(stream: Stream, meta: Mapping[str, str]) -> Iterator[Document]:
         ]
         if not parts:
             raise damaged()
-        fields = {}
-        if "docProps/core.xml" in names:
-            for element in elements(archive.open("docProps/core.xml"), ["title", "creator"]):
-                fields["title" if element.tag.endswith("title") else "author"] = element.text or ""
-        lines = (line for part in parts for line in _word_paragraphs(archive, part))
-        for number, piece in enumerate(pieces(lines)):
-            yield Document(piece.strip(), described(meta, fields), continues=number > 0)
+        if list(_elements(archive, "word/comments.xml", "comment")):
+            stream.lose(COMMENTS_LEFT_OUT)
+        if any(name.startswith("word/afchunk") for name in map(str.lower, names)):
+            stream.lose("An inserted file was left out. Save the document again in Word.")
+        styles = {
+            _attribute(style, "styleId")
+            for style in _elements(archive, "word/styles.xml", "style")
+            if _is_raised(style.find("{*}rPr"), set())
+        }
+        lines = (line for part in parts for line in _word_paragraphs(archive, part, styles))
+        yield from _document(lines, described(meta, _properties(archive, "docProps/core.xml")))
 
 
-def _word_paragraphs(archive: zipfile.ZipFile, part: str) -> Iterator[str]:
-    for paragraph in elements(archive.open(part), ["p"]):
-        runs = (
-            _MARKS.get(element.tag.rpartition("}")[2]) or element.text or ""
-            for element in paragraph.iter(*_RUN_CONTENT)
-        )
-        text = "".join(runs).strip()
+def _word_paragraphs(archive: ZipFile, part: str, raised_styles: set[str]) -> Iterator[str]:
+    for paragraph in _elements(archive, part, "p"):
         # A text box is stored twice, and text that was moved is stored at its old place too.
-        if text and next(paragraph.iterancestors("{*}Fallback"), None) is None:
-            yield text + "\n"
+        if next(paragraph.iterancestors("{*}Fallback", "{*}moveFrom"), None) is None:
+            etree.strip_elements(paragraph, "{*}moveFrom", "{*}del", "{*}rt", "{*}pPr")
+            yield "".join(_run_text(each, raised_styles) for each in paragraph.iter(*_RUN_CONTENT))
         release(paragraph)
 
 
-def read_pdf(stream: Stream, meta: Mapping[str, str]) -> Iterator[Document]:
-    from pypdfium2 import PdfDocument, PdfiumError
-
-    data = stream.whole()
-    if b"%%EOF" not in data.rstrip(b"\0")[-4096:]:  # PDFium would show what is left, and not say
-        raise damaged("the PDF")
-    try:
-        with _PDFIUM, PdfDocument(data) as pdf:
-            fields = {name.lower(): pdf.get_metadata_value(name) for name in ("Title", "Author")}
-            pages = []
-            for page in pdf:
-                pages.append(page.get_textpage().get_text_range())
-                page.close()
-    except PdfiumError as error:
-        if "password" in str(error).lower():
-            raise UnreadableFile("the PDF has a password. Save a copy without it.") from error
-        raise damaged("the PDF") from error
-    if sum(any(map(str.isalpha, page)) for page in pages) * 10 <= len(pages):
-        raise UnreadableFile(
-            "the PDF has no text, only pictures of pages: it is probably scanned. "
-            "Run text recognition (OCR) on it first, for instance with OCRmyPDF."
-        )
-    for number, piece in enumerate(pieces(map(_page_text, pages))):
-        yield Document(paragraphs(piece), described(meta, fields), continues=number > 0)
+def _run_text(element: etree._Element, raised_styles: set[str]) -> str:
+    text = _WORD_MARKS.get(local_name(element)) or element.text or ""
+    return raised(text) if _is_raised(element.getparent()[0], raised_styles) else text
 
 
-def _page_text(page: str) -> str:
-    # PDFium puts U+FFFE for a hyphen that broke a word at the end of a line.
-    page = page.replace("\r\n", "\n").replace("\r", "\n").replace("\ufffe", "").strip()
-    body, _, last_line = page.rpartition("\n")
-    return (body if last_line.isdigit() else page) + "\n"
+def _is_raised(properties: etree._Element | None, raised_styles: set[str]) -> bool:
+    values = () if properties is None else (_attribute(each, "val") for each in properties)
+    return any(value == "superscript" or value in raised_styles for value in values)
+
+
+def read_odt(stream: Stream, meta: Mapping[str, str]) -> Iterator[Document]:
+    with container(stream) as archive:
+        if "content.xml" not in archive.namelist():
+            raise damaged()
+        if list(_elements(archive, "META-INF/manifest.xml", "encryption-data")):
+            raise UnreadableFile("it has a password. Save a copy without it.")
+        lines = _odt_paragraphs(archive, stream)
+        yield from _document(lines, described(meta, _properties(archive, "meta.xml")))
+
+
+def _odt_paragraphs(archive: ZipFile, stream: Stream) -> Iterator[str]:
+    """The body, and then the notes."""
+    styles = {
+        _attribute(properties.getparent(), "name")
+        for part in ("styles.xml", "content.xml")
+        for properties in _elements(archive, part, "text-properties", until="automatic-styles")
+        if _ODT_RAISED.match(_attribute(properties, "text-position"))
+    }
+    notes = []
+    for paragraph in _elements(archive, "content.xml", "p", "h"):
+        within = set(map(local_name, paragraph.iterancestors()))
+        if "annotation" in within:
+            stream.lose(COMMENTS_LEFT_OUT)
+        elif "note" in within:
+            notes.append(_odt_text(paragraph, styles))
+        elif "tracked-changes" not in within:
+            yield _odt_text(paragraph, styles)
+        release(paragraph)
+    yield from notes
+
+
+def _odt_text(element: etree._Element, raised_styles: set[str]) -> str:
+    name = local_name(element)
+    if name in _ODT_SPACES:
+        return " "
+    if name in _ODT_NOT_TEXT and not (name == "title" and element.prefix == "text"):
+        return ""
+    inner = (_odt_text(child, raised_styles) + (child.tail or "") for child in element)
+    text = (element.text or "") + "".join(inner)
+    is_raised = name == "span" and _attribute(element, "style-name") in raised_styles
+    return raised(text) if is_raised else text
+
+
+def _document(paragraphs: Iterable[str], meta: Mapping[str, str]) -> Iterator[Document]:
+    lines = (set_superscripts(text).replace("\n", " ").strip() for text in paragraphs)
+    for number, piece in enumerate(pieces(line + "\n" for line in lines if line)):
+        yield Document(piece.replace("\xad", "").strip(), meta, continues=number > 0)
+
+
+def _properties(archive: ZipFile, part: str) -> dict[str, str]:
+    """The title and author. The dates are those of the file, not of the text."""
+    return {
+        "title" if local_name(element) == "title" else "author": element.text or ""
+        for element in _elements(archive, part, "title", "creator")
+    }
+
+
+def _elements(archive: ZipFile, part: str, *tags: str, until: str = "") -> Iterator[etree._Element]:
+    """Those of a part that the archive may lack, up to the end of the element `until`."""
+    if part in archive.namelist():
+        for element in elements(blocks(archive.open(part)), [*tags, until] if until else tags):
+            if until and local_name(element) == until:
+                return
+            yield element
+
+
+def _attribute(element: etree._Element, name: str) -> str:
+    """In any namespace, since that differs between the versions of a format."""
+    return next((value for key, value in element.items() if key.endswith("}" + name)), "")

@@ -7,20 +7,32 @@ from statistics import median_low
 
 from wsi_core.reading import limits
 from wsi_core.reading.documents import Document
+from wsi_core.reading.gutenberg import without_matter
+from wsi_core.reading.hyphens import HYPHENS, mend_hyphens
 from wsi_core.reading.streams import Stream
 
+SENTENCE_ENDS = tuple(".!?\"”’')»。！？।")
+
 _WIDEST_WRAP = 135
-_SENTENCE_ENDS = tuple(".!?\"”’')»。！？।")
 _PUNCTUATION = re.compile(r"[.!?,] |\.$")
 _LAST_BREAK = re.compile(r".*\W", re.DOTALL)
 _BLANK_LINES = re.compile(r"\n\s*\n")
 
 
 def read_plain(stream: Stream, meta: Mapping[str, str]) -> Iterator[Document]:
+    for number, (_, stretch) in enumerate(stretches(stream)):
+        yield Document(paragraphs(stretch), meta, continues=number > 0)
+
+
+def stretches(stream: Stream) -> Iterator[tuple[int, str]]:
+    """The parts of a plain file that are read, as it has them, and where each starts."""
     file = stream.text()
     blocks = iter(lambda: file.read(limits.PIECE // 4), "")
-    for number, piece in enumerate(pieces(blocks)):
-        yield Document(paragraphs(piece), meta, continues=number > 0)
+    return (found for found in without_matter(pieces(blocks), stream) if _has_text(found[1]))
+
+
+def _has_text(stretch: str) -> bool:
+    return bool(stretch.removesuffix("\x1a").lstrip())
 
 
 def pieces(blocks: Iterable[str]) -> Iterator[str]:
@@ -51,7 +63,7 @@ def _last_break(text: str, start: int, end: int) -> int:
 
 
 def paragraphs(text: str) -> str:
-    """`text` with one line a paragraph."""
+    """`text` with one line a paragraph, and with the words that line ends broke made whole."""
     text = text.replace("\f", "\n").removesuffix("\x1a")  # page breaks, and DOS's end of file
     start = text[:20_000]
     if wrapping := _wrapping(start.split("\n")):
@@ -60,8 +72,10 @@ def paragraphs(text: str) -> str:
             text = text.replace(" \n", "\n")
         # A full line runs on into the next, unless that is indented and starts a sentence.
         next_line = rf"(?:(?=\S)|[ \t]{{0,{margin}}}(?=\S)|[ \t]++(?=[a-z]))"
-        text = re.sub(rf"\n(?!\n)(?<=.{{{width * 3 // 5}}}\n){next_line}", " ", text)
-    return _BLANK_LINES.sub("\n", text).strip()
+        text = re.sub(
+            rf"\n(?!\n)(?<!\w[{HYPHENS}]\n)(?<=.{{{width * 3 // 5}}}\n){next_line}", " ", text
+        )
+    return _BLANK_LINES.sub("\n", mend_hyphens(text, is_wrapped=bool(wrapping))).strip()
 
 
 def _wrapping(lines: list[str]) -> tuple[int, int] | None:
@@ -76,7 +90,7 @@ def _wrapping(lines: list[str]) -> tuple[int, int] | None:
         after
         for line, after in pairs
         if len(line) + len(after.split(None, 1)[0]) >= 0.85 * width
-        and not line.rstrip().endswith(_SENTENCE_ENDS)
+        and not line.rstrip().endswith(SENTENCE_ENDS)
     ]
     run_on = sum(not line.lstrip()[0].isupper() for line in carried)
     if len(carried) < 0.4 * len(pairs) or 3 * run_on < len(carried):

@@ -1,17 +1,22 @@
 """Senseval's lexical-sample XML."""
 
+import re
 from collections.abc import Iterator, Mapping
+from html import escape
+from html.entities import html5
 
 from lxml import etree
 
 from wsi_core.reading.documents import Document
-from wsi_core.reading.markup import elements, release
-from wsi_core.reading.streams import Stream
+from wsi_core.reading.markup import BNC_ENTITIES, elements, release
+from wsi_core.reading.streams import Stream, bounded_lines
+
+_AMPERSAND = re.compile(r"&(?!#)(?:([A-Za-z][\w.]*+);)?")
 
 
 def senseval_rows(stream: Stream) -> Iterator[list[str]]:
     """The id, word, sense, positions and context of each instance."""
-    for instance in elements(stream, ["instance"]):
+    for instance in elements(_without_entities(stream), ["instance"]):
         answer, context = instance.find("answer"), instance.find("context")
         text, positions = ("", "") if context is None else _marked(context)
         sense = "" if answer is None else answer.get("senseid", "")
@@ -22,6 +27,20 @@ def senseval_rows(stream: Stream) -> Iterator[list[str]]:
 def read_senseval(stream: Stream, meta: Mapping[str, str]) -> Iterator[Document]:
     for identifier, word, sense, _, text in senseval_rows(stream):
         yield Document(text, {**meta, "id": identifier, "word": word, "sense": sense})
+
+
+def _without_entities(stream: Stream) -> Iterator[str]:
+    """The tasks' files keep their sources' entities and bare ampersands, and define none."""
+
+    def written(found: re.Match[str]) -> str:
+        if not found[1]:
+            return "&amp;"
+        text = BNC_ENTITIES.get(found[1], html5.get(f"{found[1]};"))
+        if text is None:
+            stream.lose("Entities that stand for no known character were left out.")
+        return " " if text is None else escape(text)
+
+    return (_AMPERSAND.sub(written, line) for line in bounded_lines(stream.text()))
 
 
 def _marked(context: etree._Element) -> tuple[str, str]:

@@ -14,10 +14,9 @@ from contextlib import ExitStack, contextmanager
 from functools import lru_cache
 from typing import IO, Any, AnyStr
 
-import chardet
-
 from wsi_core.errors import UnreadableFile, WsiError
 from wsi_core.reading import limits
+from wsi_core.reading.encodings import encoding_of, undecodable
 from wsi_core.reading.source import Source
 
 HEAD = 4 * limits.MEGABYTE
@@ -34,19 +33,25 @@ _DAMAGE = (EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.Tar
 class Stream(io.BufferedReader):
     """The unpacked bytes of a source. `head` holds the first few megabytes, without using them."""
 
-    def __init__(self, raw: io.RawIOBase, buffer_size: int, name: str) -> None:
+    def __init__(self, raw: io.RawIOBase, buffer_size: int, source: Source) -> None:
         super().__init__(raw, buffer_size)
         self.head = self.peek()
         self.is_short = len(self.head) < buffer_size  # then `head` is all of it
-        plain_name = re.sub(r"\.(gz|bz2|xz)$", "", name.lower())
+        plain_name = re.sub(r"\.(gz|bz2|xz)$", "", source.name.lower())
         self.suffix = os.path.splitext(plain_name)[1]  # noqa: PTH122 (it runs for every file)
         self.losses: list[str] = []  # what a reader left out, each as a sentence for the report
+        self.chosen_encoding = source.encoding
         self._encoding: str | None = None
 
     @property
     def encoding(self) -> str:
-        self._encoding = self._encoding or _encoding_of(self.head)
+        self._encoding = self._encoding or encoding_of(self.head, self.chosen_encoding)
         return self._encoding
+
+    def lose(self, what: str) -> None:
+        """Note a loss, once however often it happens."""
+        if what not in self.losses:
+            self.losses.append(what)
 
     def share_read(self, size: int) -> float:
         """About how much has been used of a source that is stored in `size` bytes."""
@@ -72,6 +77,9 @@ class Stream(io.BufferedReader):
         if len(data) > limits.WHOLE_FILE:
             raise limits.too_large("the file", limits.WHOLE_FILE)
         return data
+
+    def whole_text(self) -> str:
+        return io.TextIOWrapper(io.BytesIO(self.whole()), self.encoding).read()
 
     @contextmanager
     def random_access(self) -> Iterator[IO[bytes]]:
@@ -147,9 +155,9 @@ def _open(source: Source, stack: ExitStack) -> Stream:
     packed = _PACKED.match(stored.read(10))
     stored.seek(0)
     if source.member is None and not packed:
-        return Stream(stored, min(HEAD, max(source.size + 1, 8192)), source.name)
+        return Stream(stored, min(HEAD, max(source.size + 1, 8192)), source)
     unpacked = stack.enter_context(_PACKERS[packed[0]](stored)) if packed else stored
-    return Stream(_Metered(unpacked, lambda: min(stored.tell(), source.size)), HEAD, source.name)
+    return Stream(_Metered(unpacked, lambda: min(stored.tell(), source.size)), HEAD, source)
 
 
 def _open_member(path: str, place: int) -> IO[bytes]:
@@ -169,25 +177,11 @@ def _zip(path: str, *version: int) -> zipfile.ZipFile:
     return zipfile.ZipFile(path)
 
 
-def _encoding_of(head: bytes) -> str:
-    encoding = chardet.detect(
-        head, max_bytes=HEAD, encoding_era=chardet.EncodingEra.MODERN_WEB, compat_names=False
-    )["encoding"]
-    if encoding is None:
-        raise UnreadableFile(
-            "this is a binary file, not text in a known format. "
-            "Leave it out, or save it as plain text."
-        )
-    return "utf-8" if encoding == "ascii" else encoding
-
-
 def _explain(error: Exception) -> str:
     if isinstance(error, UnicodeDecodeError):
-        near = error.object[max(0, error.start - 30) : error.end].decode(error.encoding, "replace")
-        return (
-            f"the text stops being {error.encoding} at {near!r}, so it is cut short or mixes "
-            "encodings. Save it again as UTF-8."
-        )
+        return undecodable(error)
+    if isinstance(error, UnicodeError):
+        return f"its text cannot be decoded ({error}). Choose the encoding (--encoding)."
     if isinstance(error, OSError) and error.strerror:
         return f"it cannot be read ({error.strerror}). Check the file and its permissions."
     return str(damaged())

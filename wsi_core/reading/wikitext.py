@@ -8,6 +8,9 @@ import html
 import re
 from collections.abc import Collection
 
+from wsi_core.reading.superscripts import raised, set_superscripts
+from wsi_core.reading.wikitemplates import PLAIN_LINK, template_text
+
 _NOT_PROSE = (
     "ref|references|math|chem|ce|gallery|timeline|imagemap|score|source|syntaxhighlight|pre|table"
     "|graph|hiero|mapframe|templatedata|includeonly"
@@ -17,9 +20,8 @@ _ELEMENT = re.compile(
     rf"<({_NOT_PROSE})\b[^<>]*+(?:(?<=/)>|>(?:[^<]++|<(?!/?\1\b))*+</\1\s*>)", re.IGNORECASE
 )
 _TEMPLATE = re.compile(r"\{\{((?:[^{}]++|\{(?!\{)|\}(?!\}))*+)\}\}")
-_TABLE_EDGE = re.compile(r"\n[ :]*+(\{\||\|\})")
+_TABLE_EDGE = re.compile(r"\n[ :]*+(\{\||\|\}|(?===))")
 _LINK = re.compile(r"\[\[((?:[^\[\]]++|\[[^\[\]]*+\])*+)\]\]")
-_PLAIN_LINK = re.compile(r"\[\[(?:[^\[\]|:]*+\|)?([^\[\]|:]*+)\]\]")
 _WEB_LINK = re.compile(r"\[(?:https?:|ftp:)?//[^\s\[\]]*+ ?([^\[\]\n]*+)\]")
 _BREAK = re.compile(r"<br\b[^<>]*+>", re.IGNORECASE)
 _TAG = re.compile(r"</?[a-zA-Z][^<>\n]*+>")
@@ -27,7 +29,10 @@ _EMPHASIS = re.compile(r"''+")
 _SWITCH = re.compile(r"__[A-Z]+__")
 _LANGUAGE = re.compile(r"[a-z]{2,3}(-[a-z-]+)?|simple")
 _EMPTY_OPENING = re.compile(r"\((?:[ ,;:]++(?:or(?=[ ,;]*+\)))?)++")
-_MEASURE = re.compile(r"[-−+\d.,/]+|to|and|or|by|x|–")
+_SUPERSCRIPT = re.compile(r"<sup>([^<]*+)</sup>")
+_VARIANTS = re.compile(r"-\{(?!\{)(?:([A-Za-z; -]*+)\|)?([^{}]*+)\}-")
+_VARIANT = re.compile(r"(?:^|;)\s*+((?:zh|sr|kk|ku|uz)(?:-[a-z]++)?)\s*+:([^;]*+)")
+_PREFERRED_VARIANTS = ("zh-cn", "zh-hans")
 _DEEPEST_NESTING = 12
 _SENTENCE_ENDS = (".", "!", "?", "。", "।", '."', ".”")
 _END_MATTER = re.compile(
@@ -37,10 +42,6 @@ _END_MATTER = re.compile(
     "|literatur|weblinks|siehe auch|примечания|литература|ссылки",
     re.IGNORECASE,
 )
-# Templates that stand for words of the sentence, and which of their arguments those words are.
-_INLINE = dict.fromkeys(["nowrap", "nobr", "small", "smaller", "sc", "nihongo", "val", "vr"], 0)
-_INLINE |= dict.fromkeys(["lang", "transl", "transliteration", "rtl-lang", "angbr"], -1)
-_SYMBOLS = {"ndash": "–", "mdash": "—", "mdashb": "—", "snd": " – ", "nbsp": " ", "'s": "'s"}
 
 
 def prose_of(wikitext: str, namespaces: Collection[str] = ()) -> str:
@@ -57,46 +58,46 @@ def prose_of(wikitext: str, namespaces: Collection[str] = ()) -> str:
         return label or target.lstrip(":")
 
     text = _ELEMENT.sub("", _COMMENT.sub("", wikitext))
+    text = _VARIANTS.sub(_one_variant, text)
     for _ in range(_DEEPEST_NESTING):  # from the inside out
-        text, count = _TEMPLATE.subn(_template_text, text)
+        text, count = _TEMPLATE.subn(template_text, text)
         if not count or "{{" not in text:
             break
-    text = _PLAIN_LINK.sub(lambda link: link[1], _without_tables(text))
+    text = PLAIN_LINK.sub(lambda link: link[1], _without_tables(text))
     text = _LINK.sub(link_text, _LINK.sub(link_text, text))
     text = _BREAK.sub(" ", _WEB_LINK.sub(r"\1", text))
+    text = _SUPERSCRIPT.sub(lambda found: raised(found[1]), text)
     text = _SWITCH.sub("", _EMPHASIS.sub("", _TAG.sub("", text)))
-    return _tidy(html.unescape(_running_text(text)))
+    return _tidy(html.unescape(_running_text(set_superscripts(text))))
 
 
-def _template_text(template: re.Match[str]) -> str:
-    name, _, rest = template[1].partition("|")
-    name = name.strip().lower()
-    if name not in _INLINE and name not in ("convert", "cvt", "as of", "chem"):
-        return _SYMBOLS.get(name, "")
-    arguments = [
-        part.strip() for part in _PLAIN_LINK.sub(r"\1", rest).split("|") if "=" not in part
-    ]
-    if not arguments:
+def _one_variant(markup: re.Match[str]) -> str:
+    """Wikis with two scripts write "-{zh-cn:鼠标;zh-tw:滑鼠}-", and show the reader one."""
+    flags, text = markup.groups("")
+    if flags.strip() in ("H", "T", "-"):  # a rule for the page or its title, which is not shown
         return ""
-    if name in _INLINE:
-        return arguments[_INLINE[name]]
-    if name == "as of":
-        return f"{'as' if 'lc=' in rest else 'As'} of {arguments[0]}"
-    if name == "chem":
-        return "".join(arguments)
-    unit = next((i for i, part in enumerate(arguments) if not _MEASURE.fullmatch(part)), 0)
-    return " ".join(arguments[: unit + 1])
+    variants = dict(_VARIANT.findall(text))
+    preferred = [variants[name] for name in _PREFERRED_VARIANTS if name in variants]
+    return [*preferred, *variants.values(), text][0].strip()
 
 
 def _without_tables(text: str) -> str:
-    kept, depth, start = [], 0, 0
+    """A template may open or close a table. Its rows are then dropped later, line by line."""
     text = "\n" + text
+    starts: list[int] = []
+    tables: list[tuple[int, int]] = []
     for edge in _TABLE_EDGE.finditer(text):
-        if not depth:
-            kept.append(text[start : edge.start()])
-        depth = depth + 1 if edge[1] == "{|" else max(depth - 1, 0)
-        start = edge.end()
-    return "".join(kept) + ("" if depth else text[start:])
+        if edge[1] == "{|":
+            starts.append(edge.start())
+        elif not edge[1]:  # a heading, which no table reaches past
+            starts.clear()
+        elif starts:
+            start = starts.pop()
+            while tables and tables[-1][0] > start:
+                tables.pop()
+            tables.append((start, edge.end()))
+    edges = [0, *(edge for table in tables for edge in table), len(text)]
+    return "".join(text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
 
 
 def _running_text(text: str) -> str:
