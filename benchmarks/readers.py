@@ -14,6 +14,7 @@ import sys
 import tempfile
 import textwrap
 import time
+import zipfile
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from html import escape
@@ -28,13 +29,15 @@ import msgspec
 import pyarrow
 import pyarrow.parquet
 import pypdfium2
+import pysubs2
 import xlsxwriter
 from gensim.corpora.wikicorpus import extract_pages, filter_wiki
 from gensim.test.utils import datapath
 from lxml import etree, html
 from python_calamine import CalamineWorkbook
+from striprtf.striprtf import rtf_to_text
 
-from tests.reading.samples import pdf_of
+from tests.reading.samples import epub_of, odt_of, pdf_of
 from wsi_core.reading.finding import find_sources
 from wsi_core.reading.formats import read_source
 
@@ -115,6 +118,20 @@ def write_samples(articles: list[dict[str, Any]], folder: Path) -> Iterator[tupl
         lambda p: (x.text for x in docx.Document(str(p)).paragraphs),
     )
 
+    prose = [escape(line) for line in paragraphs[:5000]]
+    odt = saved("a.odt", odt_of("".join(f"<text:p>{line}</text:p>" for line in prose)))
+    yield odt, "lxml", lambda path: _zipped_text(path, "content.xml")
+    chapters = ["".join(f"<p>{p}</p>" for p in prose[i : i + 250]) for i in range(0, 5000, 250)]
+    yield saved("a.epub", epub_of(chapters)), "lxml", lambda path: _zipped_text(path, ".xhtml")
+    rich = "\\par\n".join(re.sub(r"[^\w .,]", "", line, flags=re.ASCII) for line in prose[:1000])
+    rtf = saved("a.rtf", f"{{\\rtf1 {rich}}}")
+    yield rtf, "striprtf", lambda path: rtf_to_text(_decoded(path)).splitlines()
+    cues = pysubs2.SSAFile()
+    for number, line in enumerate(wrapped[:1_000_000].splitlines()):
+        cues.append(pysubs2.SSAEvent(start=2000 * number, end=2000 * number + 1500, text=line))
+    srt = saved("a.srt", cues.to_string("srt"))
+    yield srt, "pysubs2", lambda path: (cue.plaintext for cue in pysubs2.load(str(path)))
+
     printed = wrapped.splitlines()
     pdf = saved("a.pdf", pdf_of([printed[start : start + 50] for start in range(0, 25_000, 50)]))
     yield pdf, "pypdfium2", _pages
@@ -140,6 +157,12 @@ def _token_rows(path: Path) -> Iterable[Any]:
     return csv.DictReader(
         _text(path), ["word", "tag", "lemma"], delimiter="\t", quoting=csv.QUOTE_NONE
     )
+
+
+def _zipped_text(path: Path, ending: str) -> Iterable[str]:
+    archive = zipfile.ZipFile(path)
+    parts = (archive.read(name) for name in archive.namelist() if name.endswith(ending))
+    return (text for part in parts for text in etree.fromstring(part).itertext())
 
 
 def _pages(path: Path) -> Iterable[str]:

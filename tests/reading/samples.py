@@ -1,10 +1,18 @@
 """Small files for the readers' tests."""
 
+import io
+import zipfile
+from collections.abc import Sequence
+from dataclasses import replace
+from importlib import import_module
 from pathlib import Path
 
 from wsi_core.reading.documents import Document
 from wsi_core.reading.finding import find_sources
-from wsi_core.reading.formats import read_source
+from wsi_core.reading.formats import _MODULES, read_source
+from wsi_core.reading.kinds import kind_of
+from wsi_core.reading.source import Source
+from wsi_core.reading.streams import opened
 
 
 def save(path: Path, content: str | bytes) -> Path:
@@ -25,8 +33,51 @@ def texts(path: Path | str, text_column: str | None = None) -> list[str]:
     return [document.text for document in documents(path, text_column)]
 
 
-def pdf_of(pages: list[list[str]]) -> bytes:
-    """A PDF with the given lines on each page."""
+def read(path: Path, encoding: str = "") -> tuple[str, list[str]]:
+    """All the text of one file, and the losses that its reader names."""
+    source = replace(Source.of_file(path), encoding=encoding)
+    with opened(source) as stream:
+        kind = kind_of(stream)
+        reader = getattr(import_module(f"wsi_core.reading.{_MODULES[kind]}"), f"read_{kind}")
+        return "\n".join(filter(None, (d.text for d in reader(stream, source.meta)))), stream.losses
+
+
+def zip_of(parts: dict[str, str]) -> bytes:
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in parts.items():
+            archive.writestr(name, content)
+    return packed.getvalue()
+
+
+def odt_of(body: str, styles: str = "") -> bytes:
+    names = " ".join(f'xmlns:{name}="urn:{name}"' for name in ("office", "style", "text"))
+    content = (
+        f"<office:document-content {names}><office:automatic-styles>{styles}"
+        f"</office:automatic-styles><office:body>{body}</office:body></office:document-content>"
+    )
+    return zip_of({"mimetype": "application/vnd.oasis.opendocument.text", "content.xml": content})
+
+
+def epub_of(sections: list[str], metadata: str = "", others: dict[str, str] | None = None) -> bytes:
+    """A book that stores its sections last to first."""
+    numbers = range(len(sections))
+    items = "".join(f'<item id="s{n}" href="text/part%20{n}.xhtml"/>' for n in reversed(numbers))
+    spine = "".join(f'<itemref idref="s{n}"/>' for n in numbers)
+    package = f"<metadata>{metadata}</metadata><manifest>{items}</manifest><spine>{spine}</spine>"
+    parts = {
+        "mimetype": "application/epub+zip",
+        "META-INF/container.xml": '<container><rootfile full-path="book/a.opf"/></container>',
+        "book/a.opf": f"<package>{package}</package>",
+    }
+    for number in filter(sections.__getitem__, reversed(numbers)):
+        page = f"<html><head><title/></head><body>{sections[number]}</body></html>"
+        parts[f"book/text/part {number}.xhtml"] = page
+    return zip_of(parts | (others or {}))
+
+
+def pdf_of(pages: Sequence[Sequence[str | tuple[float, float, str]]]) -> bytes:
+    """A PDF with the given lines on each page. One may come with its x and y."""
     kids = " ".join(f"{4 + 2 * number} 0 R" for number in range(len(pages)))
     objects = [
         "<< /Type /Catalog /Pages 2 0 R >>",
@@ -34,8 +85,14 @@ def pdf_of(pages: list[list[str]]) -> bytes:
         "<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica /Encoding /WinAnsiEncoding >>",
     ]
     for lines in pages:
-        shown = " ".join(f"<{line.encode('cp1252', 'replace').hex()}> Tj T*" for line in lines)
-        drawing = f"BT /F 10 Tf 14 TL 50 800 Td {shown} ET"
+        placed = (
+            (50, 800 - 14 * row, line) if isinstance(line, str) else line
+            for row, line in enumerate(lines)
+        )
+        drawing = " ".join(
+            f"BT /F 10 Tf {x} {y} Td <{text.encode('cp1252', 'replace').hex()}> Tj ET"
+            for x, y, text in placed
+        )
         objects += [
             f"<< /Type /Page /Parent 2 0 R /Contents {len(objects) + 2} 0 R "
             "/Resources << /Font << /F 3 0 R >> >> >>",

@@ -116,3 +116,43 @@ def test_tei_supplies_lemmas_too(tmp_path):
     (document,) = documents(save(tmp_path / "a.xml", content))
     assert document.text == "Oh, it ran."
     assert tokens(document)[2:4] == [("it", "it", "P"), ("ran", "run", "V")]
+
+
+def test_tei_tags_come_from_msd_and_follow_their_words(tmp_path):
+    note = '<note><w lemma="see" msd="UPosTag=VERB|Mood=Imp">See</w></note>'
+    words = f'<w lemma="a" msd="UPosTag=DET">A</w>{note}<w lemma="mill" msd="Ncs">mill</w>'
+    (document,) = documents(save(tmp_path / "a.xml", f"<TEI><text><p>{words}</p></text></TEI>"))
+    assert document.text == "A mill\nSee"
+    assert tokens(document) == [("A", "a", "DET"), ("mill", "mill", "Ncs"), ("See", "see", "VERB")]
+
+
+@pytest.mark.parametrize(
+    ("form", "supplied", "lemma"),
+    [
+        ("kirjakaupassa", "kirja#kauppa", "kirjakauppa"),
+        ("linja-autot", "linja#auto", "linja-auto"),
+        ("dorpspleinen", "dorp_plein", "dorpsplein"),
+        ("belde", "op_bellen", "opbellen"),
+        ("file_names", "file_name", "file_name"),
+        ("UN", "United_Nations", "United_Nations"),
+        ("C#", "C#", "C#"),
+    ],
+)
+def test_lemmas_lose_their_compound_marks(tmp_path, form, supplied, lemma):
+    (document,) = documents(save(tmp_path / "a.conllu", word(1, form, supplied)))
+    assert document.annotation.lemmas == [lemma]
+
+
+def test_a_normalised_form_is_not_the_lemma(tmp_path):
+    content = "The\tThe\tthe\tDET\nMills\tMills\tmill\tNOUN\nturnd\tturned\tturn\tVERB\n"
+    (document,) = documents(save(tmp_path / "a.vert", content))
+    assert document.annotation.lemmas == ["the", "mill", "turn"]
+
+
+@pytest.mark.parametrize("outer", ["{}", '<text year="2000">\n{}</text>\n'])
+def test_a_dated_structure_of_any_name_is_a_document(tmp_path, outer):
+    turn = '<turn date="{}-05-01">\n<s>\n<name type="LOC">\nRome\n</name>\nfell\n</s>\n</turn>\n'
+    found = documents(
+        save(tmp_path / "a.vert", outer.format(turn.format(1990) + turn.format(1991)))
+    )
+    assert [(d.text, d.meta["year"]) for d in found] == [("Rome fell", y) for y in ("1990", "1991")]

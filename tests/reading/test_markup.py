@@ -1,7 +1,6 @@
-import docx
 import pytest
 
-from tests.reading.samples import documents, pdf_of, save, texts
+from tests.reading.samples import documents, read, save, texts
 from wsi_core.errors import UnreadableFile
 from wsi_core.reading import limits
 
@@ -91,30 +90,75 @@ def test_html(tmp_path, encoding):
     assert (page.meta["title"], page.meta["year"]) == ("Rivers", "1999")
 
 
-def test_docx(tmp_path):
-    written = docx.Document()
-    written.core_properties.title = "Rivers"
-    written.add_paragraph("The b").add_run("ank\tof the café.").bold = True
-    written.add_table(1, 1).cell(0, 0).text = "In a table."
-    written.add_paragraph("The end.")
-    written.save(tmp_path / "a.docx")
-    (document,) = documents(tmp_path / "a.docx")
-    assert document.text == "The bank of the café.\nIn a table.\nThe end."
-    assert document.meta["title"] == "Rivers"
+@pytest.mark.parametrize(
+    ("body", "text"),
+    [
+        ('<div class="has sidebar"><p>The whole story.</p></div><p>Bye', "The whole story.\nBye"),
+        ('<div id="sidebar"><p>Far longer than it.</div><main>Story</main>', "Story"),
+        ('<p>See <i class="reference">Job</i> on <a class="search">ice</a>.', "See Job on ice."),
+        ('<div class="menu">Soup</div><ul class="menu"><li><a href="/">Up</a></ul>', "Soup"),
+        ("<section><header>Title</header>Text</section><footer>Site</footer>", "Title\nText"),
+        ("ice<sup>12</sup> ice<sup>b</sup> ice<a href='#n'>3</a>", "ice¹² ice[b] ice³"),
+        ("19<sup>th</sup> H<sub>2</sub>O XIX<sup>e</sup> ri&shy;ver", "19th H2O XIXe river"),
+        ("page <a href='#p'>12</a> of a ri<span class='pagenum'>7</span>ver", "page 12 of a river"),
+    ],
+)
+def test_html_keeps_its_own_words(tmp_path, body, text):
+    assert texts(save(tmp_path / "a.html", f"<html><body>{body}")) == [text]
 
 
-def test_pdf(tmp_path):
-    first = [
-        "The café stood on the bank of the river, and nobody remem-",
-        "bered who had built it, or why he had chosen such a very",
-        "1",
-    ]
-    content = pdf_of([first, ["damp place.", "2"]])
-    assert texts(save(tmp_path / "a.pdf", content)) == [
-        "The café stood on the bank of the river, and nobody remembered who had built it, or why "
-        "he had chosen such a very damp place."
-    ]
-    with pytest.raises(UnreadableFile, match="cut short"):
-        texts(save(tmp_path / "a.pdf", content[:-200]))
-    with pytest.raises(UnreadableFile, match="scanned"):
-        texts(save(tmp_path / "a.pdf", pdf_of([[], []])))
+def test_html_names_what_it_leaves_out(tmp_path):
+    assert read(save(tmp_path / "a.html", "<html><p>Text"))[1] == []
+    assert "Menus" in read(save(tmp_path / "a.html", "<html><nav>Home</nav><p>Text"))[1][0]
+
+
+@pytest.mark.parametrize(
+    ("body", "text"),
+    [
+        ('<p>a mea\n<pb break="no"/><fw>7</fw>\n<lb break="no"/>\n dow</p>', "a meadow"),
+        ("<p>the mea-<lb/>\ndow is well-<lb/>known to us</p>", "the meadow is well-known to us"),
+        ("<p>a <choice>\n<orig>shoppe</orig>\n<reg>shop</reg>\n</choice>s b</p>", "a shops b"),
+        ("<p><choice><unclear>hat</unclear><unclear>hut</unclear></choice></p>", "hat"),
+        ("<p>A mill<note><p>Gone.</p></note> stood.</p><p>B</p>", "A mill stood.\nGone.\nB"),
+        ("<lg><l>A mill<note>Gone.</note> is</l><l>here.</l></lg>", "A mill is\nhere.\nGone."),
+        ('<p>mill<hi rend="sup">1</hi> mill<ref target="#n">2</ref></p>', "mill¹ mill²"),
+        ("<p><w>Él</w><w>señaló</w><pc>,</pc><w>él</w></p>", "Él señaló, él"),
+        ('<p><w join="right">do</w><w>n’t</w> <pc join="left">!</pc></p>', "don’t!"),
+        ("<p><w>河</w><w>岸</w></p>", "河岸"),
+    ],
+)
+def test_tei_keeps_words_and_sentences_whole(tmp_path, body, text):
+    assert texts(save(tmp_path / "a.xml", f"<TEI><text>{body}</text></TEI>")) == [text]
+
+
+def source(*dates):
+    listed = "".join(f'<bibl type="{kind}"><date>{year}</date></bibl>' for kind, year in dates)
+    return f"<sourceDesc>{listed}</sourceDesc>"
+
+
+@pytest.mark.parametrize(
+    ("name", "header", "year"),
+    [
+        ("a", source(("digitalSource", 2010), ("print", 1920), ("firstEdition", 1870)), "1870"),
+        ("a", source(("digitalSource", 2010)), None),
+        ("1870-a", source(("digitalSource", 2010), ("printSource", 1920)), "1870"),
+        ("2019-a", source(("printSource", 1920)), "1920"),
+        ("a", "<publicationStmt><date>2010</date></publicationStmt>", None),
+        ("a", "<sourceDesc><author>Al, <date>1801</date></author></sourceDesc>", None),
+        ("a", '<creation><date notBefore="1700" notAfter="1799"/></creation>', None),
+        ("a", source(("print", 1920)) + '<creation><date when="1868"/></creation>', "1868"),
+    ],
+)
+def test_tei_is_dated_by_its_text(tmp_path, name, header, year):
+    body = "<epigraph><bibl><date>1600</date></bibl></epigraph><p>Text</p>"
+    content = f"<TEI><teiHeader>{header}</teiHeader><text>{body}</text></TEI>"
+    (document,) = documents(save(tmp_path / f"{name}.xml", content))
+    assert document.meta.get("year") == year
+
+
+def test_senseval_needs_no_dtd(tmp_path):
+    context = "<context>&bquo;A <head>mill</head>&equo; &ndash; R&D&odd;&amp; &#233;</context>"
+    content = f'<corpus><lexelt item="mill"><instance id="1">{context}</instance></lexelt></corpus>'
+    text, losses = read(save(tmp_path / "a.xml", content))
+    assert text == "“A mill” – R&D & é"
+    assert "Entities" in losses[0]

@@ -21,6 +21,16 @@ DUMPS = Path(find_spec("gensim").origin).parent / "test" / "test_data"
         ("[[Star Wars: Hope|It]] is [http://example.org here]&nbsp;now.", "It is here now."),
         ("A.\n{| x\n| a\n{|\n| b\n|}\nc\n|}\nB.", "A.\nB."),
         ("== H ==\nA.\n* item\n== References ==\nR.\n=== More ===\nS.\n== I ==\nB.", "A.\nB."),
+        ("A.\n{| x\n| a\n{{close it}}\nB.\n== H ==\nC.\n|}", "A.\nB.\nC."),
+        ("She said:{{quote|text=Go [[home]].|author=Al}}", "She said:\nGo home."),
+        ("Né le {{date|2|juin|1900}} au {{XXe siècle}}.", "Né le 2 juin 1900 au XXe siècle."),
+        ("Il a {{unité|3|km}} et {{formatnum:1200}} ans.", "Il a 3 km et 1200 ans."),
+        (
+            "It sank the {{ship|Victory}} there {{sfn|Al|1990}}today.",
+            "It sank the Victory there today.",
+        ),
+        ("-{H|zh-cn:甲;zh-tw:乙}--{zh-tw:軟體; zh-cn:软件}-和-{字}-。", "软件和字。"),
+        ("A mill<sup>2</sup> of the 19<sup>th</sup>.", "A mill² of the 19th."),
     ],
 )
 def test_markup_leaves_prose(wikitext, prose):

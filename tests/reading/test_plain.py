@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.reading.samples import documents, save, texts
+from tests.reading.samples import documents, read, save, texts
 from wsi_core.reading import limits
 from wsi_core.reading.plain import paragraphs, pieces
 
@@ -76,3 +76,50 @@ def test_pieces_lose_nothing(blocks):
         cut = list(pieces(blocks))
     assert "".join(cut) == "".join(blocks)
     assert all(0 < len(piece) <= 30 for piece in cut)
+
+
+@pytest.mark.parametrize(
+    ("broken", "whole"),
+    [
+        ("consti-\ntution", "constitution"),
+        ("con- \n\n  tent", "content"),
+        ("well-\nknown", "well-known"),
+        ("flood-\nprone", "flood-prone"),
+        ("Franco-\nGerman", "Franco-German"),
+        ("NATO-\nled", "NATO-led"),
+        ("PARLIA-\nMENT", "PARLIAMENT"),
+        ("1914-\n1918", "1914-1918"),
+        ("pre-\nand post-war", "pre- and post-war"),
+        ("to-day and to-\nday", "to-day and to-day"),
+        ("wor¬\nthy", "worthy"),
+        ("I was go-\nStop", "I was go-\nStop"),
+    ],
+)
+def test_hyphens_at_line_ends(broken, whole):
+    sentence = (
+        "Nobody in the village had ever heard the words {} spoken aloud before that evening. "
+    )
+    long = sentence.format("yes") * 2
+    assert paragraphs(long + sentence.format(broken)) == (long + sentence.format(whole)).strip()
+
+
+def test_german_compounds_have_no_hyphen():
+    text = "Wir gingen am Abend über die alte Kuh-\nbrücke und sahen den Nord-\nund den Südturm."
+    assert "Kuhbrücke und sahen den Nord- und den" in paragraphs(text)
+
+
+@pytest.mark.parametrize("piece", [200, 4000])
+def test_gutenberg_matter_is_left_out(tmp_path, monkeypatch, piece):
+    monkeypatch.setattr(limits, "PIECE", piece)
+    book = (
+        "Terms of use.\n\n***START OF THIS PROJECT GUTENBERG EBOOK A\nTALE***\n\nProduced by Al\n\n"
+        f"{SECOND}\n\nEnd of Project Gutenberg's A Tale\n\n" + "Donations are welcome.\n\n" * 20
+    )
+    text, losses = read(save(tmp_path / "a.txt", book))
+    assert (text, losses) == (SECOND, ["Project Gutenberg's front and back matter was left out."])
+
+
+def test_a_file_may_hold_several_gutenberg_books(tmp_path):
+    edge = "*** {} OF THE PROJECT GUTENBERG EBOOK X ***\n"
+    books = (f"Front\n{edge.format('START')}{t}\n{edge.format('END')}Back\n" for t in ("A.", "B."))
+    assert texts(save(tmp_path / "a.txt", "".join(books))) == ["A.", "B."]

@@ -11,12 +11,11 @@ from wsi_core.errors import UnreadableFile
 from wsi_core.reading.archives import container
 from wsi_core.reading.documents import Document
 from wsi_core.reading.encodings import encoding_of
-from wsi_core.reading.gutenberg import without_matter
 from wsi_core.reading.markup import blocks, elements
 from wsi_core.reading.metadata import described
 from wsi_core.reading.plain import pieces
 from wsi_core.reading.streams import HEAD, Stream, damaged
-from wsi_core.reading.web import parse_html, text_of
+from wsi_core.reading.web import in_pieces, parse_html, text_of
 
 _PROPERTIES = {"title": "title", "author": "creator", "language": "language"}
 
@@ -28,10 +27,8 @@ def read_epub(stream: Stream, meta: Mapping[str, str]) -> Iterator[Document]:
         sections = _spine(package, posixpath.dirname(path))
         if not _encrypted(archive).isdisjoint(sections):
             raise UnreadableFile("the book is copy-protected (DRM). Use a copy that is not.")
-        meta = described(meta, _fields(package))
-        stretches = without_matter(pieces(_texts(archive, sections, stream)), stream)
-        for number, text in enumerate(filter(None, (text.strip() for _, text in stretches))):
-            yield Document(text, meta, continues=number > 0)
+        texts = pieces(_texts(archive, sections, stream))
+        yield from in_pieces(texts, stream, described(meta, _fields(package)))
 
 
 def _texts(archive: ZipFile, sections: list[str], stream: Stream) -> Iterator[str]:
@@ -42,8 +39,8 @@ def _texts(archive: ZipFile, sections: list[str], stream: Stream) -> Iterator[st
             continue
         data = archive.read(section)
         root = parse_html(data, encoding_of(data[:HEAD], stream.chosen_encoding))
-        if text := text_of(root):
-            yield text + "\n"
+        if text := "".join(text_of(root)):
+            yield text
         else:
             pictures += b"<img" in data or b"<image" in data
     if missing:

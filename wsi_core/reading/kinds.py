@@ -38,7 +38,7 @@ def kind_of(stream: Stream) -> str:
 
 
 def _binary_kind(head: bytes, suffix: str) -> str | None:
-    if head.startswith(b"{\\rtf"):  # often under the name .doc
+    if suffix == ".rtf" or head.startswith(b"{\\rtf"):  # often under the name .doc
         return "rtf"
     if suffix in _OTHER_DOCUMENTS:
         raise UnreadableFile(f"{suffix} files cannot be read. Save it as DOCX or as plain text.")

@@ -1,12 +1,10 @@
 """E-mail: one message, or a mailbox of them. Each message is a document."""
 
-import email
+import email.policy
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from email.errors import HeaderParseError
-from email.header import decode_header, make_header
 from email.message import Message
 from email.utils import parsedate_to_datetime
 
@@ -26,7 +24,7 @@ _QUOTED = re.compile(
     re.MULTILINE,
 )
 _HTML_QUOTES = "//blockquote[@type='cite'] | //*[contains(@class, 'gmail_quote')]"
-_HEADERS = {"title": "Subject", "author": "From", "to": "To"}
+_HEADERS = {"title": "subject", "author": "from", "to": "to"}
 _LOSSES = {
     "quotes": "Quoted replies and signatures were left out.",
     "attachments": "Attachments left out: {}. Save them as files to read them.",
@@ -84,7 +82,7 @@ def _texts(part: Message, chosen: str, left_out: Counter[str]) -> Iterator[str]:
             for quote in root.xpath(_HTML_QUOTES):
                 quote.clear(keep_tail=True)
                 left_out["quotes"] += 1
-            yield text_of(root)
+            yield "".join(text_of(root)).strip()
         else:
             text = _ESCAPED_FROM.sub("", data.decode(encoding).replace("\r\n", "\n"))
             text, quotes = _QUOTED.subn("\n", text)
@@ -100,10 +98,12 @@ def _encoding(data: bytes, chosen: str, declared: str) -> str:
 
 
 def _fields(message: Message) -> dict[str, str]:
-    fields = {}
-    for name, header in _HEADERS.items():
-        with suppress(HeaderParseError, LookupError, UnicodeError):
-            fields[name] = " ".join(str(make_header(decode_header(message[header] or ""))).split())
+    headers = {name.lower(): value for name, value in message.raw_items()}
+    # Each is decoded as a subject is, since the strict parser of addresses fails on real mail.
+    fields = {
+        name: str(email.policy.default.header_fetch_parse("Subject", headers.get(header, "")))
+        for name, header in _HEADERS.items()
+    }
     with suppress(ValueError, OverflowError):
-        fields["date"] = parsedate_to_datetime(str(message["Date"])).date().isoformat()
+        fields["date"] = parsedate_to_datetime(headers.get("date", "")).date().isoformat()
     return fields

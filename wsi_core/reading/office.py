@@ -61,7 +61,8 @@ def _word_paragraphs(archive: ZipFile, part: str, raised_styles: set[str]) -> It
 
 def _run_text(element: etree._Element, raised_styles: set[str]) -> str:
     text = _WORD_MARKS.get(local_name(element)) or element.text or ""
-    return raised(text) if _is_raised(element.getparent()[0], raised_styles) else text
+    properties = element.getparent()[0]  # if the run has any
+    return raised(text) if len(properties) and _is_raised(properties, raised_styles) else text
 
 
 def _is_raised(properties: etree._Element | None, raised_styles: set[str]) -> bool:

@@ -1,10 +1,9 @@
 """Find running heads and page numbers: lines that recur at the edges of nearby pages."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from itertools import pairwise, takewhile
-from statistics import median
 
 from wsi_core.reading.pdf_lines import Line
 
@@ -14,6 +13,7 @@ _FEWEST_PAGES = 3
 _WIDE_GAP = 1.5  # times the distance between lines
 _ROMAN = r"\b(?=[ivx])x{0,3}(?:ix|iv|v?i{0,3})\b"
 _NUMBER = re.compile(rf"\d+|^{_ROMAN}|{_ROMAN}$")
+_OUTER_NUMBER = re.compile(r"^\d{1,4}\b|\b\d{1,4}$")
 _PAGE_NUMBER = re.compile(r"\W*(page ?)?#( ?(of|/) ?#)?[\s\])–—-]*")
 
 
@@ -30,29 +30,47 @@ def without_running_heads(pages: Sequence[list[Line]]) -> list[list[Line]]:
         for shape, numbers in places.items()
         if len(numbers) >= fewest and any(b - a <= _NEARBY for a, b in pairwise(numbers))
     }
+    numbered = _numbered_edges(pages)
 
     def is_furniture(line: Line) -> bool:
         shape = _shape(line)
-        return shape in recurring or bool(_PAGE_NUMBER.fullmatch(shape))
+        return shape in recurring or line in numbered or bool(_PAGE_NUMBER.fullmatch(shape))
 
-    bodies = [
-        lines[_margin(lines, is_furniture) : len(lines) - _margin(lines[::-1], is_furniture)]
-        for lines in pages
-    ]
+    steps = sorted(step for lines in pages for step in _steps(lines) if step > 1) or [0]
+    wide_gap = _WIDE_GAP * steps[len(steps) // 4]
+    bodies = []
+    for lines in pages:
+        top, bottom = (_margin(side, is_furniture, wide_gap) for side in (lines, lines[::-1]))
+        bodies.append(lines[top : len(lines) - bottom])
     return bodies if any(bodies) else list(pages)
+
+
+def _numbered_edges(pages: Sequence[list[Line]]) -> set[Line]:
+    """First and last lines with a number that keeps step with the pages, whatever their words."""
+    edges = [
+        (int(found[0]) - number, line)
+        for number, lines in enumerate(pages)
+        for line in dict.fromkeys(lines[:1] + lines[-1:])
+        for found in _OUTER_NUMBER.finditer(line.text)
+        if not line.text.endswith(".")  # as a note does
+    ]
+    offsets = Counter(offset for offset, _ in edges)
+    fewest = max(_FEWEST_PAGES, len(pages) // 2)
+    return {line for offset, line in edges if offsets[offset] >= fewest}
 
 
 def _shape(line: Line) -> str:
     return _NUMBER.sub("#", line.text.lower())
 
 
-def _margin(lines: Sequence[Line], is_furniture: Callable[[Line], bool]) -> int:
+def _steps(lines: Sequence[Line]) -> list[float]:
+    return [abs(a.baseline - b.baseline) for a, b in pairwise(lines)]
+
+
+def _margin(lines: Sequence[Line], is_furniture: Callable[[Line], bool], wide_gap: float) -> int:
     """How many of the first lines are not the page's own text."""
     count = len(list(takewhile(is_furniture, lines[: _DEPTH + 1])))
-    steps = [abs(a.baseline - b.baseline) for a, b in pairwise(lines)]
-    if not count or not steps:
-        return count
     # The text of a form or a refrain recurs too, but white space does not set it apart.
-    usual = min(median(steps), *steps[_DEPTH:][:_DEPTH] or steps)
-    apart = [n for n, step in enumerate(steps[: min(count, _DEPTH)], 1) if step > _WIDE_GAP * usual]
+    steps = _steps(lines[: min(count, _DEPTH) + 1])
+    apart = [number for number, step in enumerate(steps, start=1) if step > wide_gap]
     return max(apart, default=count if count <= _DEPTH else 0)

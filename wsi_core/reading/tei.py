@@ -191,7 +191,7 @@ class _Collector:
         elif tag in _PARAGRAPHS and (tag != "title" or not self._in_paragraph()):
             return BREAK, BREAK
         elif tag not in _INLINE and not self._in_paragraph():
-            if tag in _DOCUMENTS:
+            if tag in _DOCUMENTS and (tag == "text" or not self._is_tei()):
                 self._fields |= {_local(key): value for key, value in attributes.items()}
             return BREAK, BREAK
         return "", ""

@@ -1,7 +1,8 @@
 """HTML: the text of a page, without its scripts and navigation."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import islice
 
 from lxml import etree
 
@@ -22,6 +23,7 @@ _BLOCKS = set(
 _UNSEEN_NAMES = {"mw-editsection", "pagenum", "pagebreak", "doc-pagebreak", "x-ebookmaker-pageno"}
 _RAISED_NAMES = {"sup", "super", "superscript", "noteref", "doc-noteref"}
 _RAISED_STYLE = re.compile(r"vertical-align: *super")
+_BATCH = 2000  # paragraphs in one piece of a very long page
 
 
 def read_html(stream: Stream, meta: Mapping[str, str]) -> Iterator[Document]:
@@ -30,13 +32,20 @@ def read_html(stream: Stream, meta: Mapping[str, str]) -> Iterator[Document]:
     etree.strip_elements(root, *_NEVER_TEXT, with_tail=False)  # or scripts would count as prose
     if remove_furniture(root):
         stream.lose("Menus, sidebars, and the site's header and footer were left out.")
-    stretches = without_matter([text_of(root)], stream)
-    yield Document("\n".join(text.strip() for _, text in stretches), meta)
+    yield from in_pieces(text_of(root), stream, meta)
+
+
+def in_pieces(texts: Iterable[str], stream: Stream, meta: Mapping[str, str]) -> Iterator[Document]:
+    """One document of `texts`, which may be a book from Project Gutenberg."""
+    stretches = (text.strip() for _, text in without_matter(texts, stream))
+    for number, text in enumerate(filter(None, stretches)):
+        yield Document(text, meta, continues=number > 0)
 
 
 def parse_html(data: bytes, encoding: str) -> etree._Element:
     parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True)
-    root = etree.fromstring(data.decode(encoding).encode(), parser)
+    text = data.decode(encoding)  # even from UTF-8, since libxml2 would pass over a bad byte
+    root = etree.fromstring(data if encoding == "utf-8" else text.encode(), parser)
     if any("depth" in error.message for error in parser.error_log):
         raise limits.too_deep(limits.HTML_DEPTH)
     if root is None:
@@ -45,7 +54,7 @@ def parse_html(data: bytes, encoding: str) -> etree._Element:
     return root
 
 
-def text_of(root: etree._Element) -> str:
+def text_of(root: etree._Element) -> Iterator[str]:
     """What a page shows, with a line for each paragraph. This takes the tree apart."""
     etree.strip_elements(root, *_NEVER_TEXT, with_tail=False)
     for element in root.xpath(".//*[@* or self::sup]"):
@@ -59,7 +68,10 @@ def text_of(root: etree._Element) -> str:
         if element.tag not in _BLOCKS:
             element.tag = "span"  # a page can have names that lxml would refuse to look for
     etree.strip_tags(root, "span")
-    return set_superscripts(as_lines(root.itertext()))
+    paragraphs = root.itertext()
+    while batch := list(islice(paragraphs, _BATCH)):
+        if text := set_superscripts(as_lines(batch)):
+            yield text + "\n"
 
 
 def _is_raised(element: etree._Element, names: list[str]) -> bool:
