@@ -21,8 +21,7 @@ def without_matter(pieces: Iterable[str], stream: Stream) -> Iterator[tuple[int,
     offset, in_matter = 0, False
     for piece in pieces:
         if not offset:
-            opening = piece[:_LONGEST_FRONT_MATTER]
-            in_matter = _names_gutenberg(opening) and bool(_START.search(opening))
+            in_matter = _starts_with_matter(piece[:_LONGEST_FRONT_MATTER])
         place = 0
         while place < len(piece):
             if in_matter:
@@ -34,6 +33,12 @@ def without_matter(pieces: Iterable[str], stream: Stream) -> Iterator[tuple[int,
                 yield offset + place, piece[place : end.start() if end else None]
                 place, in_matter = end.start() if end else len(piece), bool(end)
         offset += len(piece)
+
+
+def _starts_with_matter(opening: str) -> bool:
+    start = _START.search(opening) if _names_gutenberg(opening) else None
+    # Some old books have all their small print at the back.
+    return start is not None and not _END.search(opening, 0, start.start())
 
 
 def _names_gutenberg(text: str) -> bool:

@@ -20,7 +20,7 @@ from wsi_core.reading.web import parse_html, text_of
 _SEPARATOR = re.compile(rb"From \S+ .*\d\d:\d\d.*\d{4}")
 _ESCAPED_FROM = re.compile(r"^>(?=From )", re.MULTILINE)
 _QUOTED = re.compile(
-    r"^(?:.*:[ \t]*+\n++)?(?:>.*+\n?)++|^(?:-- $|[ \t]*+-++ ?Original Message ?-++$)(?s:.*)",
+    r"^(?:.*:[ \t]*+\n++)?(?:>.*+\n?)++|^(?:-- ++$|[ \t]*+-++ ?Original Message ?-++$)(?s:.*)",
     re.MULTILINE,
 )
 _HTML_QUOTES = "//blockquote[@type='cite'] | //*[contains(@class, 'gmail_quote')]"
@@ -84,7 +84,7 @@ def _texts(part: Message, chosen: str, left_out: Counter[str]) -> Iterator[str]:
                 left_out["quotes"] += 1
             yield "".join(text_of(root)).strip()
         else:
-            text = _ESCAPED_FROM.sub("", data.decode(encoding).replace("\r\n", "\n"))
+            text = _ESCAPED_FROM.sub("", re.sub(r"\r\n?", "\n", data.decode(encoding)))
             text, quotes = _QUOTED.subn("\n", text)
             left_out["quotes"] += quotes
             yield paragraphs(text)

@@ -7,6 +7,7 @@ from striprtf.striprtf import remove_pict_groups, rtf_to_text
 
 from wsi_core.errors import UnreadableFile
 from wsi_core.reading.documents import Document
+from wsi_core.reading.encodings import encoding_of
 from wsi_core.reading.markup import as_lines
 from wsi_core.reading.metadata import described
 from wsi_core.reading.office import COMMENTS_LEFT_OUT
@@ -15,7 +16,6 @@ from wsi_core.reading.superscripts import raised, set_superscripts
 
 # What striprtf would misread, and what it is given instead.
 _REWRITES = [
-    (re.compile("[\x80-\xff]"), lambda byte: f"\\'{ord(byte[0]):02x}"),  # in the font's encoding
     (re.compile(r"(?<!\\)\\(?:nest)?cell\b"), lambda _: r"\par"),
     (re.compile(r"(?<!\\)\\line\b ?"), lambda _: " "),
     (re.compile(r"(?<!\\)\\(?:deleted|mvfrom|listtext)(?![a-z0])"), lambda _: r"\*"),  # skips
@@ -31,7 +31,9 @@ _BRACE = re.compile(r"\\.|[{}]", re.DOTALL)
 
 
 def read_rtf(stream: Stream, meta: Mapping[str, str]) -> Iterator[Document]:
-    source = remove_pict_groups(stream.whole().decode("latin-1")).strip("\0 \r\n")
+    # Pictures may be raw bytes, and are no part of any encoding. Latin-1 carries them unchanged.
+    data = remove_pict_groups(stream.whole().decode("latin-1")).encode("latin-1").strip(b"\0 \r\n")
+    source = data.decode(encoding_of(data, stream.chosen_encoding))
     if not (source.startswith("{\\rtf") and source.endswith("}")):
         raise damaged()
     if "\\annotation" in source:

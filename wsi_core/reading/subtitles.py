@@ -43,7 +43,7 @@ def _speech(cues: Sequence[SSAEvent]) -> Iterator[str]:
     last_line, last_end = "", 0
     for cue in cues:
         shown = html.unescape(cue.plaintext).splitlines()
-        lines = [_SPEAKER_DASH.sub("", line).strip() for line in shown if line.strip()]
+        lines = [" ".join(_SPEAKER_DASH.sub("", line).split()) for line in shown if line.strip()]
         pause, ends_sentence = cue.start - last_end, last_line.endswith(SENTENCE_ENDS)
         if pause >= (_PAUSE if ends_sentence else _SILENCE):
             yield "\n"
