@@ -13,7 +13,7 @@ from pages.shared.models import current_model
 from pages.shared.scripts import component
 from pages.shared.starters import starter_words
 from pages.shared.text import plain
-from pages.shared.uploaded_tables import kept_upload, uploaded_source
+from pages.shared.uploaded_tables import choose_encoding, kept_upload, uploaded_source
 from wsi_core.errors import WsiError
 from wsi_core.figures import boundaries as figures
 from wsi_core.figures.tables import csv_bytes, file_name
@@ -40,8 +40,8 @@ def divided_word(model_id: str, _model: Model) -> str:
 
 
 @st.cache_resource(max_entries=2, show_spinner=False, scope="session")
-def uploaded_table(file_id: str, _upload: UploadedFile) -> Table:
-    with uploaded_source(_upload) as source:
+def uploaded_table(file_id: str, _upload: UploadedFile, encoding: str | None) -> Table:
+    with uploaded_source(_upload, encoding) as source:
         return read_table(source)
 
 
@@ -83,7 +83,7 @@ def upload_plane(seed: int) -> tuple[str, Plane]:
         upload = kept_upload("A table with two columns of numbers and one of classes", "points")
     if upload is None:
         st.stop()
-    table = uploaded_table(upload.file_id, upload)
+    table = uploaded_table(upload.file_id, upload, choose_encoding(upload.file_id, "stretch"))
     numeric = figures.numeric_columns(table)
     label = find_column(table.columns, LABEL) or table.columns[-1]
     numeric.sort(key=label.__eq__)

@@ -11,7 +11,7 @@ from pages.shared.charts import chart, download_numbers
 from pages.shared.feedback import progress_bar, showing_errors
 from pages.shared.models import current_model
 from pages.shared.text import plain
-from pages.shared.uploaded_tables import kept_upload, uploaded_source
+from pages.shared.uploaded_tables import choose_encoding, kept_upload, uploaded_source
 from wsi_core.figures import classifier as figures
 from wsi_core.figures.tables import file_name
 from wsi_core.model import Model
@@ -22,6 +22,7 @@ from wsi_core.supervised import pseudowords
 from wsi_core.supervised.comparison import DEFAULT, FEATURES, Scoreboard, caveats, compare
 from wsi_core.supervised.labelling import label_lines, labelled_columns
 from wsi_core.supervised.lines import LabelledLines, WordLines
+from wsi_core.text.targets import with_checked_targets
 
 EXAMPLE, OWN = "A worked example", "My labelled lines"
 _SHOWN_ROWS = 1000
@@ -50,20 +51,24 @@ class Study:
                 self.results[key] = compare(lines, features, **options, progress=progress)
         return self.results[key]
 
-    def predicted(self, upload: UploadedFile | None) -> dict[str, list[Any]]:
-        """An upload's results stay with its tab: the example's study is everyone's."""
-        order, last = (self.labelled, upload and upload.file_id), st.session_state.get("predicted")
+    def predicted(
+        self, upload: UploadedFile | None, encoding: str | None
+    ) -> tuple[dict[str, list[Any]], list[str]]:
+        """Columns and notices. An upload's stay with its tab: the example's study is everyone's."""
+        order = self.labelled, upload and upload.file_id, encoding
+        last = st.session_state.get("predicted")
         if not last or last[0] != order:
-            new = read_upload(upload, self.labelled.only_word) if upload else self.rest
+            new = read_upload(upload, encoding, self.labelled.only_word) if upload else self.rest
             with progress_bar() as progress:
                 labelling = label_lines(self.labelled, new.contexts, progress=progress)
-            st.session_state["predicted"] = order, labelled_columns(new, labelling.predictions)
+            columns = labelled_columns(new, labelling.predictions)
+            st.session_state["predicted"] = order, (columns, new.notices())
         return st.session_state["predicted"][1]
 
 
-def read_upload(upload: UploadedFile, word: str | None) -> ContextTable:
-    with uploaded_source(upload) as source:
-        return read_contexts(source, word=word)
+def read_upload(upload: UploadedFile, encoding: str | None, word: str | None) -> ContextTable:
+    with uploaded_source(upload, encoding) as source:
+        return with_checked_targets(read_contexts(source, word=word))
 
 
 def download(label: str, columns: Sequence[str], rows: Rows, kind: str) -> None:
@@ -91,9 +96,14 @@ def example_study(model_id: str, _model: Model, first: str, second: str) -> Stud
 
 @st.cache_resource(max_entries=2, show_spinner="Reading the lines", scope="session")
 def own_study(
-    model_id: str, _model: Model, file_id: str, _upload: UploadedFile, word: str
+    model_id: str,
+    _model: Model,
+    file_id: str,
+    _upload: UploadedFile,
+    encoding: str | None,
+    word: str,
 ) -> Study:
-    table = read_upload(_upload, word or None)
+    table = read_upload(_upload, encoding, word or None)
     labelled = LabelledLines.of(_model, table.contexts)
     rows = [table.rows[row] for row in labelled.skipped]
     contexts = [table.contexts[row] for row in labelled.skipped]
@@ -135,7 +145,9 @@ def choose_upload(model: Model) -> Study:
     )
     if upload is None:
         st.stop()
-    return own_study(model.id, model, upload.file_id, upload, word.strip())
+    with controls:
+        encoding = choose_encoding(upload.file_id)
+    return own_study(model.id, model, upload.file_id, upload, encoding, word.strip())
 
 
 def show_summary(table: Scoreboard) -> None:
@@ -185,7 +197,9 @@ def show_labelling(study: Study) -> None:
         return
     if upload is None:
         st.caption("Until you upload some, here are the lines that were not used for training.")
-    columns = study.predicted(upload)
+    columns, notices = study.predicted(upload, choose_encoding(upload.file_id) if upload else None)
+    for notice in notices:
+        st.warning(plain(notice), icon=":material/warning:")
     shown = sorted(columns, key=lambda name: not name.startswith("predict"))
     st.dataframe({name: columns[name][:_SHOWN_ROWS] for name in shown}, hide_index=True, height=260)
     rows = list(zip(*columns.values(), strict=True))
@@ -222,7 +236,7 @@ lines = study.labelled.words[
 with controls.popover("Settings"):
     folds = st.number_input("Folds", 3, 20, 10, key="folds", bind="query-params")
     window = st.number_input("Lemmas in Table 2", 1, 50, 5, key="window", bind="query-params")
-for note in [*study.labelled.notes(), *caveats(lines, folds)]:
+for note in [*study.table.notices(), *study.labelled.notes(), *caveats(lines, folds)]:
     st.warning(plain(note), icon=":material/warning:")
 
 # The quick parts are drawn first, whatever their place on the page.

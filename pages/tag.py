@@ -7,6 +7,7 @@ from html import escape
 from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 from zlib import crc32
 
 import streamlit as st
@@ -16,20 +17,24 @@ from pages.shared.feedback import progress_bar
 from pages.shared.models import current_model, read_only
 from pages.shared.starters import starter_words
 from pages.shared.text import plain, sense_badge
-from pages.shared.uploaded_tables import kept_upload
+from pages.shared.uploaded_tables import choose_encoding, kept_upload
 from wsi_core.errors import WsiError
 from wsi_core.figures.tables import file_name
 from wsi_core.figures.tagged import Marked, mark_texts, marked_rows
 from wsi_core.model import Model
+from wsi_core.reading.choices import Choices
 from wsi_core.reading.contexts import is_context_table
 from wsi_core.reading.finding import find_sources
 from wsi_core.reading.formats import read_source
+from wsi_core.reading.labels import word_list
+from wsi_core.reading.source import Source
 from wsi_core.reading.tables import open_table
 from wsi_core.senses.palette import sense_colour
 from wsi_core.storage.files import to_json
 from wsi_core.storage.home import ASSETS
 from wsi_core.storage.tables import MIME_TYPES
 from wsi_core.tagging.files import Report, tag_files
+from wsi_core.tagging.notices import foreign_text, known_words
 from wsi_core.tagging.tagger import Tagger
 
 EXAMPLE = (
@@ -45,6 +50,7 @@ EXAMPLE = (
 _SHOWN_CHARACTERS = 20_000
 _SHOWN_DOCUMENTS = 50
 _SHOWN_ROWS = 500
+_SHOWN_LOSSES = 5
 _SHARED_BYTES = 400_000
 _EXAMINED_WORDS = 60
 _UNSURE = 0.6
@@ -90,6 +96,11 @@ def text_html(text: str, marks: Sequence[Marked]) -> str:
             done = mark.end
     paragraphs = "".join([*parts, escape(text[done:])]).splitlines()
     return "".join(f'<p dir="auto">{line}</p>' for line in paragraphs if line.strip())
+
+
+def warn(notices: Sequence[str]) -> None:
+    for notice in notices:
+        st.warning(plain(notice), icon=":material/warning:")
 
 
 def show_texts(tagger: Tagger, texts: Sequence[str]) -> None:
@@ -141,9 +152,9 @@ def as_file(text: str, by_line: bool) -> tuple[str, bytes]:
     return "pasted.txt", text.encode()
 
 
-def opening_texts(path: Path) -> list[str]:
+def opening_texts(source: Source) -> list[str]:
     texts, room = [], _SHOWN_CHARACTERS
-    for document in islice(read_source(find_sources([path])[0]), _SHOWN_DOCUMENTS):
+    for document in islice(read_source(source), _SHOWN_DOCUMENTS):
         texts.append(document.text[:room])
         if (room := room - len(document.text)) <= 0:
             break
@@ -159,39 +170,48 @@ class Tagged:
     first_rows: list[dict[str, str]]
 
 
-def tag_file(
-    model: Model, path: Path, words: list[str] | None, k: int | None, order: object
-) -> Tagged:
+def tag_file(model: Model, path: Path, order: object, **options: Any) -> Tagged:
     out = path.with_name(f"{path.name.partition('.')[0]}-tagged.csv")
     with progress_bar() as progress:
-        report = tag_files(model, [path], out, words=words, k=k, progress=progress)
+        report = tag_files(model, [path], out, **options, progress=progress)
     with open_table(out) as (columns, rows):
         shown = [dict(zip(columns, row, strict=True)) for row in islice(rows, _SHOWN_ROWS)]
     return Tagged(order, report, out.name, out.read_bytes(), shown)
 
 
-def show_file(model: Model, path: Path, words: list[str] | None, k: int | None) -> None:
+def show_file(
+    model: Model, path: Path, encoding: str | None, words: list[str] | None, k: int | None
+) -> None:
     """The result stays while the tab is open, until the file, the options or the senses change."""
     kept = model.inventory.words()
     revisions = kept, [state.revision for state in model.inventory.states(kept)]
-    order = model.id, revisions, path.name, crc32(path.read_bytes()), words, k
-    is_table, done = is_context_table(path), st.session_state.get("tagged_file")
+    order = model.id, revisions, path.name, crc32(path.read_bytes()), encoding, words, k
+    first = Choices(encoding=encoding).applied_to(find_sources([path]))[0]
+    is_table, done = is_context_table(first), st.session_state.get("tagged_file")
     if not done or done.order != order:
         is_wanted = is_table or st.button("Tag the whole text", type="primary")
-        done = tag_file(model, path, words, k, order) if is_wanted else None
+        options = {"words": words, "k": k, "encoding": encoding}
+        done = tag_file(model, path, order, **options) if is_wanted else None
         st.session_state["tagged_file"] = done
     if done:
         label = f"Download {done.report.rows:,} rows (CSV)"
         st.download_button(label, done.data, done.name, MIME_TYPES["csv"], on_click="ignore")
-        for reason in done.report.skipped[:5]:
-            st.warning(plain(f"Skipped: {reason}"))
+        warn([f"Skipped: {reason}" for reason in done.report.skipped[:_SHOWN_LOSSES]])
+        warn(done.report.losses[:_SHOWN_LOSSES])
+        if more := sum(
+            len(some[_SHOWN_LOSSES:]) for some in (done.report.skipped, done.report.losses)
+        ):
+            st.caption(f"And {more:,} more such notes.")
+        warn(done.report.notices)
         if done.report.abstentions:
             st.caption(f"{done.report.abstentions:,} of them have no sense; predict_note says why.")
     if done and is_table:
         st.dataframe(done.first_rows, hide_index=True)
     else:
         st.caption(f"Shown here: up to {_SHOWN_CHARACTERS:,} characters from the start.")
-        show_texts(Tagger(model, words, k), opening_texts(path))
+        texts = opening_texts(first)
+        warn([] if done else foreign_text(model, texts))
+        show_texts(Tagger(model, words, k), texts)
 
 
 model = current_model()
@@ -201,6 +221,7 @@ sample, sample_words = example(model)
 pasting, uploading = st.columns([3, 1], gap="large")
 with uploading:
     upload = kept_upload("Or a file", "tagged", "Running text, or a table of words and contexts")
+    encoding = choose_encoding(upload.file_id, "stretch") if upload else None
 text = pasting.text_area(
     "Text", sample, 150, key=f"text_{model.id}", disabled=bool(upload), persist_state="session"
 )
@@ -221,10 +242,12 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
         "Read each line by itself", key="lines", bind="query-params",
         help="For a list of unrelated sentences, so that one cannot decide the next",
     )  # fmt: skip
-chosen = [word.strip() for word in typed.split(",") if word.strip()] or None
+chosen, unknown = known_words(model, word_list(typed) or None)
+warn(unknown)
 k = count if isinstance(count, int) else None
 if upload is None and len(text) <= _SHOWN_CHARACTERS:
+    warn(foreign_text(model, [text]))
     show_texts(Tagger(model, chosen, k), text.splitlines() if by_line else [text])
 else:
     with saved(*((upload.name, upload.getvalue()) if upload else as_file(text, by_line))) as path:
-        show_file(model, path, chosen, k)
+        show_file(model, path, encoding if upload else "utf-8", chosen, k)

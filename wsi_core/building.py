@@ -14,8 +14,8 @@ from wsi_core.errors import WsiError
 from wsi_core.inventory.database import identity_last_in
 from wsi_core.model import Model, load
 from wsi_core.progress import Progress, silent
+from wsi_core.reading.choices import Choices, TextColumns
 from wsi_core.reading.finding import find_sources
-from wsi_core.reading.formats import is_table
 from wsi_core.reading.source import Source
 from wsi_core.storage.files import read_json, write_json
 from wsi_core.storage.folders import check_destination, identity_in, is_nameless, publish
@@ -37,7 +37,10 @@ class Settings:
     """All that decides a model, besides its texts."""
 
     language: str | None  # until it is detected
-    text_column: str | None
+    text_column: TextColumns
+    encoding: str | None
+    name_pattern: str | None
+    years_from: int | None
     topics: int | None
     seed: int
     preset: str | None
@@ -50,7 +53,10 @@ def build(
     out: str | Path,
     *,
     language: str | None = None,
-    text_column: str | None = None,
+    text_column: TextColumns = None,
+    encoding: str | None = None,
+    name_pattern: str | None = None,
+    years_from: int | None = None,
     topics: int | None = None,
     seed: int = 0,
     workers: int | None = None,
@@ -63,6 +69,9 @@ def build(
     """Build a model from files, folders, archives or URLs, and store it in the folder `out`.
 
     The language is detected and the number of topics follows the corpus's size, unless given.
+    So are each file's `encoding` and each table's `text_column`: a name, several, or a mapping
+    such as `{"survey.csv": "Answer"}`. A `name_pattern` such as "{year}-{speaker}" takes fields
+    from file names, and `years_from` is the earliest year that two digits may stand for.
     `preset="paper"` runs the paper's whole pipeline, and `vectors` is a word2vec file to use.
     `base` names a model whose topics and vectors a small corpus borrows. The same inputs and
     seed give the same model for any `workers`, here or on the Dask cluster at `scheduler`.
@@ -76,9 +85,13 @@ def build(
     lender = None if base is None else load(base)
     code = Language.named(language).code if language else None
     _check_base(lender, code)
+    choices = Choices(text_column, encoding, name_pattern, years_from)
     settings = Settings(
         code,
-        text_column,
+        choices.stored_text_column,
+        encoding,
+        name_pattern,
+        years_from,
         topics,
         seed,
         preset,
@@ -89,8 +102,7 @@ def build(
         given = [inputs] if isinstance(inputs, str | Path) else inputs
         sources = find_sources(given, progress=progress)
         _check_shared(sources, pool)
-        if text_column and sources and not any(map(is_table, sources)):
-            raise WsiError("No input is a table, so none has columns. Leave out --text-column.")
+        sources = choices.applied_to(sources)
         staging.follow(
             MODEL.version,
             settings,
@@ -170,13 +182,10 @@ def _index(
         _check_base(lender, language.code)
         base = lender.vocabulary if lender else None
         language = base.language if base else language
-        column = settings.text_column
-        index_corpus(
-            sources, folder, language, workers, text_column=column, base=base, progress=progress
-        )
+        index_corpus(sources, folder, language, workers, base=base, progress=progress)
         return language, corpus_languages(Corpus.load(folder))
 
-    guess = preview(sources, settings.text_column).language
+    guess = preview(sources).language
     language, shares = index_as(Language(settings.language) if settings.language else guess)
     commonest = next(iter(shares), language.code)
     if not settings.language and not language.is_like(commonest):  # the files' openings misled

@@ -1,5 +1,6 @@
 """The public model: one front for the layers below."""
 
+import logging
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -65,6 +66,10 @@ class Model(CuratedModel):
         encoder: str | None = None,
     ) -> "list[Tag]":
         """A tag for each mention of `words`, or of every content word that the model knows."""
+        from wsi_core.tagging.notices import foreign_text, known_words
         from wsi_core.tagging.tagger import Tagger
 
+        words, notices = known_words(self, words)
+        for notice in notices + foreign_text(self, [text]):
+            logging.getLogger(__name__).warning(notice)
         return Tagger(self, words, k, encoder=encoder).tag(text)

@@ -15,7 +15,10 @@ from wsi_core.text.language import Language, language_codes
 
 MIRROR_VARIABLE = "WSI_WIKIPEDIA_DUMPS"
 _FILES, _FOLDER, _PATH, _WIKIPEDIA = "Upload files", "Upload a folder", "Type a path", "Wikipedia"
-_FORMATS = "Text, Word, PDF, HTML, XML, CSV, Excel, JSON, CoNLL-U and vertical files, or a zip."
+_FORMATS = (
+    "Text, Word, ODT, RTF, PDF, EPUB, HTML, XML, e-mail, subtitles, CSV, Excel, JSON, CoNLL-U "
+    "and vertical files, or a zip."
+)
 
 
 @dataclass(frozen=True)

@@ -1,15 +1,16 @@
 """From chosen texts to a started build: a preview, and the few settings that matter."""
 
 from collections.abc import Sequence
+from dataclasses import asdict
 from html import escape
 from pathlib import Path
 
 import streamlit as st
 
-from pages.library.choosing import Texts, choose_texts, language_names
-from pages.library.wording import counted, disk_size, rough_words
+from pages.library.choosing import choose_texts, language_names
+from pages.library.reading import choose_reading, preview_of
+from pages.library.wording import disk_size, rough_words
 from pages.shared.text import plain
-from wsi_core.errors import WsiError
 from wsi_core.library import jobs
 from wsi_core.library.models import (
     LONGEST_NAME,
@@ -18,18 +19,12 @@ from wsi_core.library.models import (
     propose_base,
     suggest_name,
 )
-from wsi_core.reading.columns import TextColumnNeeded
-from wsi_core.reading.finding import find_sources
+from wsi_core.reading.report import counted
 from wsi_core.text.language import Language
-from wsi_core.text.preview import Preview, Token, first_tokens, language_notices, preview
+from wsi_core.text.preview import Preview, Token, first_tokens, language_notices
 
 _TOKENS = 60
 _OPENING = 300  # characters
-
-
-@st.cache_resource(ttl=120, max_entries=8, show_spinner="Looking at the files…")
-def _look_at(place: str, text_column: str | None) -> Preview:
-    return preview(find_sources([place]), text_column)
 
 
 def show_form(models: Sequence[Listing]) -> None:
@@ -37,7 +32,8 @@ def show_form(models: Sequence[Listing]) -> None:
         return
     # The keys hold the place, so that the settings of one corpus never stick to the next.
     key = texts.place
-    seen, column = (None, None) if texts.is_remote else _preview_of(texts)
+    choices = choose_reading(texts)
+    seen = None if texts.is_remote else preview_of(texts, choices)
     if not (seen or texts.is_remote):
         return
     if seen:
@@ -71,8 +67,6 @@ def show_form(models: Sequence[Listing]) -> None:
         "Number of topics", 2, 1000, None, placeholder="By size", disabled=bool(base)
     )
     seed = more.number_input("Random seed", 0, 2**32 - 1, 0)
-    if texts.is_remote:
-        column = more.text_input("Text column, if it is a table") or None
     label = "Build the example" if texts.is_example else "Build"
     is_busy = any(job.name == name and job.status().state == "running" for job in jobs.jobs())
     is_blocked = is_busy or (bool(namesake) and not replacing)
@@ -83,7 +77,7 @@ def show_form(models: Sequence[Listing]) -> None:
             uploads=Path(texts.place) if texts.is_upload else None,
             replacing=replacing,
             language=chosen.code if chosen else None,
-            text_column=column,
+            **asdict(choices),
             base=str(base.folder) if base else None,
             topics=None if base else topics,
             seed=seed,
@@ -93,25 +87,6 @@ def show_form(models: Sequence[Listing]) -> None:
         st.caption("Another model has this name. Choose a different one.")
     if seen and language:
         _show_preview(seen, tokens)
-
-
-def _preview_of(texts: Texts) -> tuple[Preview | None, str | None]:
-    """The preview, unless a person must first say which column holds the text; and that column."""
-    try:
-        seen = _look_at(texts.place, None)
-        columns, prompt = seen.columns, "Detected"
-    except TextColumnNeeded as question:
-        seen, columns, prompt = None, question.columns, "Choose the column that holds the text"
-        st.info("More than one column could hold the text. Which is it?")
-    column = None
-    if len(columns) > 1:
-        key = f"column_{texts.place}"
-        column = st.selectbox("Text column", columns, None, key=key, placeholder=prompt, width=360)
-    if column:
-        seen = _look_at(texts.place, column)
-    if seen and not seen.documents:
-        raise WsiError(" ".join(["No text was found.", *seen.skipped[:3]]))
-    return seen, column
 
 
 def _choose_language(seen: Preview | None, key: str) -> Language | None:
@@ -154,6 +129,8 @@ def _choose_base(
 def _show_preview(seen: Preview, tokens: Sequence[Token]) -> None:
     for reason in seen.skipped[:3]:
         st.warning(plain(f"This will be skipped. {reason}"), icon=":material/warning:")
+    for loss in seen.losses[:5]:
+        st.warning(plain(loss), icon=":material/warning:")
     st.markdown("##### Preview")
     rows = [
         {"Text": document.text[:_OPENING], **{f"{k} ": v for k, v in document.meta.items()}}

@@ -1,8 +1,10 @@
 """One model in the list: what it holds, and what can be done with it."""
 
+from collections import defaultdict
+
 import streamlit as st
 
-from pages.library.wording import counted, disk_size, rough_words
+from pages.library.wording import disk_size, rough_words
 from pages.shared.charts import download_numbers
 from pages.shared.feedback import showing_errors
 from pages.shared.models import choose_model, close_model, model_folders, open_model, read_only
@@ -10,6 +12,9 @@ from pages.shared.text import plain
 from wsi_core.library.jobs import jobs
 from wsi_core.library.models import LONGEST_NAME, Listing, delete_model, rename_model
 from wsi_core.model import Model
+from wsi_core.reading.report import counted, findings, losses_in
+
+_SHOWN_ROWS = 200
 
 
 def explore(name: str) -> None:
@@ -59,7 +64,7 @@ def _show_actions(listing: Listing) -> None:
 
 
 def show_report(model: Model, *, key: str) -> None:
-    """What a build read, and what it skipped and why."""
+    """What a build read, what it skipped or left out, and why."""
     info = model.info()
     amounts = f"{counted(info['documents'], 'document')} and {counted(info['tokens'], 'word')}"
     learned = (
@@ -72,18 +77,35 @@ def show_report(model: Model, *, key: str) -> None:
         return
     report = model.report()
     st.markdown(plain(f"{counted(len(report['read']), 'file')} gave {amounts}. {learned}"))
+    if found := findings(report, info["documents"]):
+        st.markdown(plain(" ".join(found)))
     for notice in report["notices"]:
         st.info(plain(notice))
     skipped = [
         {"File": row["file"], "Why it was skipped": row["reason"].removeprefix(row["file"] + ": ")}
         for row in report["skipped"]
     ]
-    if skipped:
-        st.warning(f"Skipped {counted(len(skipped), 'file')}.", icon=":material/warning:")
-        with st.container(height=240 if len(skipped) > 3 else "content", border=False):
-            st.table([{k: plain(v) for k, v in row.items()} for row in skipped[:200]])
-    rows = [{"File": name, "Why it was skipped": ""} for name in report["read"]] + skipped
+    losses = [
+        {"File": file, "Note": loss[0].upper() + loss[1:]} for file, loss in losses_in(report)
+    ]
+    _show_files(f"Skipped {counted(len(skipped), 'file')}.", skipped)
+    partial = counted(len({row["File"] for row in losses}), "file")
+    _show_files(f"Something was left out or assumed in {partial}.", losses)
+    notes = defaultdict(list)
+    for row in losses:
+        notes[row["File"]].append(row["Note"])
+    rows = [
+        {"File": name, "Why it was skipped": "", "Note": " ".join(notes[name])}
+        for name in report["read"]
+    ] + [row | {"Note": ""} for row in skipped]
     download_numbers(rows, f"{model.name}-files", key=f"{key}_files", label="List of files")
+
+
+def _show_files(headline: str, rows: list[dict[str, str]]) -> None:
+    if rows:
+        st.warning(headline, icon=":material/warning:")
+        with st.container(height=240 if len(rows) > 3 else "content", border=False):
+            st.table([{k: plain(v) for k, v in row.items()} for row in rows[:_SHOWN_ROWS]])
 
 
 @st.dialog("What was read", width="medium")

@@ -1,8 +1,6 @@
 """Counts, sizes and times as a person would say them."""
 
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+from wsi_core.reading.report import counted
 
 
 def rough_words(words: int) -> str:

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from wsi_core.reading.choices import Choices
 from wsi_core.reading.documents import Document
 from wsi_core.reading.finding import find_sources
 from wsi_core.reading.formats import read_source
@@ -16,8 +17,8 @@ def save(path: Path, content: str | bytes) -> Path:
 def documents(path: Path | str, text_column: str | None = None) -> list[Document]:
     return [
         document
-        for source in find_sources([path])
-        for document in read_source(source, text_column=text_column)
+        for source in Choices(text_column).applied_to(find_sources([path]))
+        for document in read_source(source)
     ]
 
 

@@ -19,10 +19,10 @@ def test_one_large_file_is_sized_from_its_start_and_read_with_progress(tmp_path,
     sources = find_sources([tmp_path])
     seen = preview(sources)
     assert seen.words == pytest.approx(sum(len(text.split()) for text in texts), rel=0.2)
-    assert (seen.language.code, seen.columns) == ("es", ("id", "text"))
+    assert seen.language.code == "es"
     shares = []
     read_sources(
-        sources, tmp_path / "blocks", Language("es"), None, Workers(), lambda _, s: shares.append(s)
+        sources, tmp_path / "blocks", Language("es"), Workers(), lambda _, s: shares.append(s)
     )
     assert shares == sorted(shares)
     assert len(set(shares)) > 4
@@ -33,5 +33,5 @@ def test_a_few_files_stand_for_many_and_pictures_for_none(tmp_path):
     for number in range(30):
         (tmp_path / f"scan-{number}.png").write_bytes(bytes(range(256)) * 400)
     seen = preview(find_sources([tmp_path]))
-    assert (seen.files, len(seen.skipped), seen.columns) == (230, 30, ())
+    assert (seen.files, len(seen.skipped)) == (230, 30)
     assert seen.words == pytest.approx(200 * 128, rel=0.5)

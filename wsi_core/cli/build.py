@@ -3,10 +3,11 @@
 import argparse
 import shlex
 
-from wsi_core.cli.options import add_workers, positive
-from wsi_core.cli.output import progress_bars, say
+from wsi_core.cli.options import add_encoding, add_text_column, add_workers, positive
+from wsi_core.cli.output import progress_bars, say, say_some
+from wsi_core.reading.report import counted, findings, loss_lines, losses_in
 
-_NAMED = 20
+_THE_REST = "`wsi info --json` lists them all."
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -14,7 +15,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("inputs", nargs="+", metavar="INPUT", help="files, folders, globs, archives or URLs")
     add("--out", required=True, metavar="DIR", help="the folder for the model")
     add("--language", metavar="CODE", help="such as en or es (default: detected)")
-    add("--text-column", metavar="NAME", help="the column of a table that holds the text")
+    add_text_column(parser, "the column of a table that holds the text")
+    add_encoding(parser)
+    add("--name-pattern", metavar="PATTERN", help="fields in file names: '{year}-{speaker}'")
+    add("--years-from", type=int, metavar="YEAR", help="the earliest that a two-digit year means")
     add("--topics", type=positive, metavar="N", help="(default: 8 to 128, by corpus size)")
     add("--seed", type=int, default=0, metavar="N", help="(default: 0)")
     add("--preset", choices=["paper"], help="the paper's whole pipeline, which is far slower")
@@ -30,14 +34,12 @@ def run(args: argparse.Namespace) -> None:
     with progress_bars() as progress:
         model = build(**options, progress=progress)
     info, report = model.info(), model.report()
-    files, documents = len(report["read"]), info["documents"]
-    for skipped in report["skipped"][:_NAMED]:
-        say(f"Skipped: {skipped['reason']}")
-    if len(report["skipped"]) > _NAMED:
-        say("`wsi info --json` lists every skipped file.")
+    say_some([f"Skipped: {skipped['reason']}" for skipped in report["skipped"]], _THE_REST)
+    say_some(loss_lines(losses_in(report)), _THE_REST)
     say(
-        f"Read {files:,} file{'s' * (files != 1)} and skipped {len(report['skipped']):,}: "
-        f"{documents:,} document{'s' * (documents != 1)}, {info['tokens']:,} words, "
-        f"language {info['language']}.\n"
-        f"Explore them with: wsi app --model {shlex.quote(args.out)}"
+        f"Read {counted(len(report['read']), 'file')} and skipped {len(report['skipped']):,}: "
+        f"{counted(info['documents'], 'document')}, {info['tokens']:,} words, "
+        f"language {info['language']}."
     )
+    say_some(findings(report, info["documents"]))
+    say(f"Explore them with: wsi app --model {shlex.quote(args.out)}")

@@ -4,12 +4,20 @@ import argparse
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from wsi_core.cli.options import add_encoder, add_json, add_model, positive
+from wsi_core.cli.options import (
+    add_encoder,
+    add_encoding,
+    add_json,
+    add_model,
+    positive,
+    words_or_file,
+)
 from wsi_core.cli.output import print_json, print_table, progress_bars, say
 from wsi_core.errors import WsiError
-from wsi_core.reading.labels import word_list
 
 if TYPE_CHECKING:
+    from wsi_core.reading.contexts import ContextTable
+    from wsi_core.reading.source import Source
     from wsi_core.supervised.comparison import Scoreboard
     from wsi_core.supervised.lines import LabelledLines
 
@@ -29,7 +37,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_model(parser)
     add_encoder(parser)
     add("--word", help="the target, if the table has no column of words")
-    add("--words", type=word_list, metavar="A,B", help="compare on these words only")
+    add_encoding(parser)
+    add("--words", type=words_or_file, metavar="A,B|FILE", help="compare on these words only")
     add("--folds", type=positive, metavar="N", help="(default: 10)")
     add("--window", type=positive, metavar="N", help="lemmas in Table 2 (default: 5)")
     add(
@@ -46,11 +55,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     _check(args)
     from wsi_core.model import load
-    from wsi_core.reading.contexts import read_contexts
     from wsi_core.supervised.lines import LabelledLines
 
     model = load(args.model)
-    labelled = LabelledLines.of(model, read_contexts(args.labelled, word=args.word).contexts)
+    _, table = _read(args.labelled, args.encoding, args.word)
+    labelled = LabelledLines.of(model, table.contexts)
     for note in labelled.notes():
         say(note)
     if args.encoder:
@@ -58,6 +67,18 @@ def run(args: argparse.Namespace) -> None:
             for lines in filter(None, map(labelled.find, args.words or labelled.words)):
                 model.method(encoder=args.encoder).prepare(lines.mentions, progress, lines.word)
     (_predict if args.predict else _compare)(args, labelled)
+
+
+def _read(path: str, encoding: str | None, word: str | None) -> "tuple[Source, ContextTable]":
+    from wsi_core.reading.choices import encoded_file
+    from wsi_core.reading.contexts import read_contexts
+    from wsi_core.text.targets import with_checked_targets
+
+    source = encoded_file(path, encoding)
+    table = with_checked_targets(read_contexts(source, word=word))
+    for notice in table.notices():
+        say(notice)
+    return source, table
 
 
 def _check(args: argparse.Namespace) -> None:
@@ -82,14 +103,11 @@ def _check(args: argparse.Namespace) -> None:
 
 
 def _predict(args: argparse.Namespace, labelled: "LabelledLines") -> None:
-    from wsi_core.reading.contexts import read_contexts
     from wsi_core.reading.predictions import write_predictions
-    from wsi_core.reading.source import Source
     from wsi_core.supervised.features import encoded
     from wsi_core.supervised.labelling import label_lines, labelled_columns
 
-    source = Source.of_file(args.predict)
-    new = read_contexts(source, word=args.word or labelled.only_word)
+    source, new = _read(args.predict, args.encoding, args.word or labelled.only_word)
     with progress_bars() as progress:
         extra = encoded(labelled.knowledge, args.encoder, progress)
         labelling = label_lines(
@@ -123,11 +141,15 @@ def _compare(args: argparse.Namespace, labelled: "LabelledLines") -> None:
     from wsi_core.supervised.comparison import FEATURES, caveats, compare, obstacle
     from wsi_core.supervised.features import encoded
 
+    found = {word: labelled.find(word) for word in args.words or labelled.words}
+    if unknown := [word for word, lines in found.items() if lines is None]:
+        known = ", ".join(list(labelled.words)[:20])
+        message = f"No labelled line is of {', '.join(unknown)}. The table has: {known}."
+        if len(unknown) == len(found):
+            raise WsiError(message)
+        say(message)
     results = []
-    for word in args.words or labelled.words:
-        if (lines := labelled.find(word)) is None:
-            known = ", ".join(list(labelled.words)[:20])
-            raise WsiError(f"No labelled line is of {word}. The table has: {known}.")
+    for lines in filter(None, found.values()):
         if (reason := obstacle(lines)) and len(labelled.words) > 1:
             say(reason)
             continue

@@ -2,9 +2,15 @@
 
 import argparse
 
-from wsi_core.cli.options import add_cut, add_encoder, add_method, add_model, positive
+from wsi_core.cli.options import (
+    add_cut,
+    add_encoder,
+    add_method,
+    add_model,
+    positive,
+    words_or_file,
+)
 from wsi_core.cli.output import progress_bars, say
-from wsi_core.reading.labels import word_list
 
 FORMAT_NAMES = (
     *("xlsx", "csv", "html", "concordance", "json", "tei-lex0", "dmlex", "wn-lmf"),
@@ -26,7 +32,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     add_model(parser)
     words = parser.add_mutually_exclusive_group()
-    words.add_argument("--words", type=word_list, metavar="A,B", help="default: the kept words")
+    words.add_argument(
+        "--words", type=words_or_file, metavar="A,B|FILE", help="default: the kept words"
+    )
     words.add_argument("--all", action="store_true", help="the whole vocabulary")
     add_cut(parser)
     add_method(parser)

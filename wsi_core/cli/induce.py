@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from wsi_core.cli.options import add_encoder, positive
+from wsi_core.cli.options import add_encoder, add_encoding, positive
 from wsi_core.cli.output import print_table, progress_bars, say
 from wsi_core.encoder.names import BUNDLED
 from wsi_core.errors import WsiError
@@ -23,18 +23,24 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_encoder(parser)
     add("--word", help="the target, if the table has no column of words")
     add("--language", metavar="CODE", help="such as en or ru (default: detected)")
+    add_encoding(parser)
     parser.set_defaults(encoder=BUNDLED)
 
 
 def run(args: argparse.Namespace) -> None:
     from wsi_core.inducing import induce_table
+    from wsi_core.reading.choices import encoded_file
     from wsi_core.reading.contexts import read_contexts
     from wsi_core.reading.predictions import prediction_format, with_predictions, write_predictions
-    from wsi_core.reading.source import Source
+    from wsi_core.text.language import Language
+    from wsi_core.text.targets import with_checked_targets
 
-    source = Source.of_file(args.table)
+    source = encoded_file(args.table, args.encoding)
     prediction_format(args.out, [source])  # so that a bad name shows before the work
-    table = read_contexts(source, word=args.word)
+    language = Language.named(args.language) if args.language else None
+    table = with_checked_targets(read_contexts(source, word=args.word), language)
+    for notice in table.notices():
+        say(notice)
     with progress_bars() as progress:
         predictions, cuts = induce_table(
             table.contexts, args.k, encoder=args.encoder, language=args.language, progress=progress

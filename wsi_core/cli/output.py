@@ -7,9 +7,19 @@ from contextlib import contextmanager
 
 from wsi_core.progress import Progress
 
+_NAMED = 20
+
 
 def say(message: str) -> None:
     print(message, file=sys.stderr)
+
+
+def say_some(messages: Sequence[str], remedy: str = "") -> None:
+    """The first of what may be thousands of messages. `remedy` says where the rest are."""
+    for message in messages[:_NAMED]:
+        say(message)
+    if len(messages) > _NAMED:
+        say(f"And {len(messages) - _NAMED:,} more. {remedy}".strip())
 
 
 def print_json(value: object) -> None:

@@ -2,11 +2,16 @@
 
 import argparse
 
-from wsi_core.cli.options import add_cut, add_encoder, add_model, add_workers
-from wsi_core.cli.output import progress_bars, say
-from wsi_core.reading.labels import word_list
-
-_NAMED = 20
+from wsi_core.cli.options import (
+    add_cut,
+    add_encoder,
+    add_encoding,
+    add_model,
+    add_text_column,
+    add_workers,
+    words_or_file,
+)
+from wsi_core.cli.output import progress_bars, say, say_some
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -14,7 +19,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("inputs", nargs="+", metavar="INPUT", help="files, folders, globs, archives or URLs")
     add("--out", required=True, metavar="FILE", help="a .csv, .tsv, .xlsx, .jsonl or .parquet file")
     add_model(parser)
-    add("--words", type=word_list, metavar="A,B", help="(default: every word that the model knows)")
+    add(
+        "--words",
+        type=words_or_file,
+        metavar="A,B|FILE",
+        help="(default: all that the model knows)",
+    )
     add_cut(parser)
     add_encoder(parser)
     add(
@@ -22,7 +32,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
         action=argparse.BooleanOptionalAction,
         help="add each mention's sentence (default: with --words)",
     )
-    add("--text-column", metavar="NAME", help="read this column of a table as running text")
+    add_text_column(parser, "read this column of a table as running text")
+    add_encoding(parser)
     add_workers(parser)
 
 
@@ -33,10 +44,10 @@ def run(args: argparse.Namespace) -> None:
     options = {name: value for name, value in vars(args).items() if name not in ("run", "model")}
     with progress_bars() as progress:
         report = tag_files(load(args.model), **options, progress=progress)
-    for reason in report.skipped[:_NAMED]:
-        say(f"Skipped: {reason}")
-    if len(report.skipped) > _NAMED:
-        say(f"Skipped {len(report.skipped) - _NAMED:,} more files.")
+    say_some([f"Skipped: {reason}" for reason in report.skipped])
+    say_some(report.losses)
+    for notice in report.notices:
+        say(notice)
     say(f"Wrote {report.rows:,} row{'s' * (report.rows != 1)} to {args.out}.")
     if report.abstentions:
         say(f"{report.abstentions:,} of them have no sense; predict_note says why.")

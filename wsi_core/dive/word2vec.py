@@ -17,7 +17,7 @@ from wsi_core.text.vocabulary import Vocabulary
 MAX_DIMENSIONS = 10_000
 _LEAST_COVERAGE = 0.25  # of the mentions of content words
 _LONGEST_LINE = 40 * MAX_DIMENSIONS
-_TEXT_ROW = re.compile(rb"\S+(?:[ \t]+[-+.\deE]+){2,}\s*")
+_TEXT_ROW = re.compile(rb"[^\0-\x08]*?\S((?:[ \t]+[-+]?\.?\d[-+.\deE]*+){2,}+)\s*")
 _REMEDY = (
     "Give a file in word2vec's text or binary format, "
     "as gensim's save_word2vec_format writes it. A pickled model is never loaded."
@@ -25,10 +25,11 @@ _REMEDY = (
 
 
 def _text_rows(lines: Iterator[bytes]) -> Iterator[tuple[bytes, bytes]]:
+    """The first word of each line, and the rest: its numbers, unless the key has spaces."""
     for line in lines:
         if line.strip():
-            word, numbers = line.split(maxsplit=1)
-            yield word, numbers
+            word, *rest = line.split(maxsplit=1)
+            yield word, b"".join(rest)
 
 
 def _binary_rows(file: BinaryIO, dimensions: int) -> Iterator[tuple[bytes, bytes]]:
@@ -53,8 +54,8 @@ def _read(file: BinaryIO, words: Sequence[str]) -> np.ndarray:
         binary = not _TEXT_ROW.fullmatch(first)
         if binary:
             file.seek(body)
-    elif _TEXT_ROW.fullmatch(first):  # GloVe's files have no header
-        expected, dimensions, binary = None, len(first.split()) - 1, False
+    elif row := _TEXT_ROW.fullmatch(first):  # GloVe's files have no header
+        expected, dimensions, binary = None, len(row[1].split()), False
     else:
         raise ValueError("it starts with neither a count of words nor a vector")
     if not 2 <= dimensions <= MAX_DIMENSIONS:
@@ -68,6 +69,8 @@ def _read(file: BinaryIO, words: Sequence[str]) -> np.ndarray:
         word = key.decode(errors="replace")
         number = index.get(fold(word))
         if number is None or (word not in index and vectors[number].any()):
+            continue
+        if not binary and len(numbers.split()) > dimensions:  # a key such as "at home"
             continue
         vector = np.frombuffer(numbers, "<f4") if binary else np.array(numbers.split(), np.float32)
         if len(vector) != dimensions or not np.isfinite(vector).all():

@@ -1,7 +1,6 @@
 """Planes from tables and from real mentions, and decision regions as the browser gets them."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -12,6 +11,8 @@ from wsi_core.hybrid import COMPLIANCES, MEASURES
 from wsi_core.hybrid.regions import Regions, grid_points
 from wsi_core.hybrid.toys import Plane
 from wsi_core.inventory.curated import CuratedModel
+from wsi_core.reading.labels import clean_labels
+from wsi_core.reading.numbers import read_numbers
 from wsi_core.reading.tables import Table
 from wsi_core.senses.palette import sense_colour
 from wsi_core.storage.files import to_json
@@ -19,22 +20,19 @@ from wsi_core.storage.files import to_json
 MOST_CLASSES = 8  # each has a marker of its own
 MOST_POINTS = 3000
 _FEWEST_POINTS = 10
+_SMALL_CLASS = 5  # points: some fold has none of it to test
 _ENOUGH_MENTIONS, _MOST_MENTIONS = 200, 400
 
 
-def column_numbers(table: Table, column: str) -> np.ndarray:
-    """A column's cells, with a decimal point or comma; NaN where there is no number."""
-    place, numbers = table.columns.index(column), np.full(len(table.rows), np.nan)
-    for index, row in enumerate(table.rows):
-        with suppress(ValueError):
-            numbers[index] = float(row[place].replace(",", "."))
-    return numbers
+def _cells(table: Table, column: str) -> list[str]:
+    place = table.columns.index(column)
+    return [row[place] for row in table.rows]
 
 
 def numeric_columns(table: Table) -> list[str]:
     """Columns that mostly hold numbers. Those that only count the rows come last."""
     head = Table(table.columns, table.rows[:200])
-    numbers = {column: column_numbers(head, column) for column in table.columns}
+    numbers = {column: read_numbers(_cells(head, column))[0] for column in table.columns}
     found = [name for name, own in numbers.items() if np.isfinite(own).sum() * 2 > len(own)]
     if len(found) < 2 or len(table.columns) < 3:
         raise WsiError(
@@ -46,16 +44,23 @@ def numeric_columns(table: Table) -> list[str]:
 
 def table_plane(table: Table, x: str, y: str, label: str, seed: int = 0) -> tuple[Plane, str]:
     """A table's points, and a note on what was done to them."""
-    points = np.column_stack([column_numbers(table, x), column_numbers(table, y)])
-    names = np.array([row[table.columns.index(label)].strip() for row in table.rows], object)
+    columns = {name: read_numbers(_cells(table, name)) for name in (x, y)}
+    points = np.column_stack([columns[x][0], columns[y][0]])
+    names = np.array([name or "" for name in clean_labels(_cells(table, label))], object)
     usable = np.flatnonzero((np.abs(points) < 1e100).all(axis=1) & (names != ""))
-    notes = []
+    notes = [loss[0].upper() + loss[1:] for loss in table.losses]
+    for name, (_, is_guess) in columns.items():
+        if is_guess:
+            notes.append(f"The commas in {name} may mark thousands or decimals: check its values.")
     if missing := len(points) - len(usable):
         notes.append(f"Rows left out for a missing value: {missing:,}.")
     if len(usable) > MOST_POINTS:
         usable = np.sort(np.random.default_rng(seed).choice(usable, MOST_POINTS, replace=False))
         notes.append(f"This is a sample of {MOST_POINTS:,} rows.")
     plane = _plane(points[usable], names[usable].tolist(), seed, f"The column {label}")
+    sizes = np.bincount(plane.labels)
+    if small := [plane.classes[index] for index in np.flatnonzero(sizes < _SMALL_CLASS)]:
+        notes.append(f"Too small a class to learn well: {', '.join(small)}. Add rows of it.")
     spread = plane.points.std(axis=0)
     if not 1e-3 < spread.max() < 3 * spread.min():
         plane.points[:] = (plane.points - plane.points.mean(axis=0)) / np.where(spread, spread, 1)

@@ -9,7 +9,7 @@ from sklearn.base import clone
 from wsi_core.hybrid.classifier import HybridClassifier
 from wsi_core.hybrid.folds import stratified_folds
 from wsi_core.hybrid.low_level import LOW_LEVEL, FuzzySVM
-from wsi_core.hybrid.memberships import Memberships
+from wsi_core.hybrid.memberships import COMPLIANCES, Memberships
 from wsi_core.hybrid.network import shares
 from wsi_core.hybrid.toys import Plane
 
@@ -62,8 +62,12 @@ def find_regions(
 
     hits = []
     for train, test in stratified_folds(labels, 5):
-        trial = clone(hybrid).fit(points[train], labels[train])
-        hits.append(trial.classes_[terms(trial, points[test]).sweep()] == labels[test])
+        if np.ptp(labels[train]):
+            trial = clone(hybrid).fit(points[train], labels[train])
+            guesses = trial.classes_[terms(trial, points[test]).sweep()]
+        else:  # the other class's only point is under test
+            guesses = np.full((len(COMPLIANCES), len(test)), labels[train[0]])
+        hits.append(guesses == labels[test])
 
     hybrid.fit(points, labels)
     least, most = plane.points.min(axis=0), plane.points.max(axis=0)

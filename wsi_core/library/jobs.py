@@ -117,7 +117,7 @@ def start_build(
     *,
     uploads: Path | None = None,
     replacing: bool = False,
-    **options: str | int | None,
+    **options: object,
 ) -> Job:
     """Build a model in the user's folder from `inputs`, and a copy of the folder `uploads`."""
     job = Job(data_folder().resolve() / "builds" / valid_name(name))

@@ -23,10 +23,11 @@ LABEL = (
     "class labels senses cluster category"
 ).split()
 TITLE = ("title headline heading titel titre título").split()
+RECORDED = "created createdat createdutc datetime timestamp".split()
 DATE = (
     "year date published publicationyear publicationdate pubyear pubdate datepublished "
-    "publishedat created createdat createdutc datetime timestamp jahr datum año fecha année"
-).split()
+    "publishedat jahr datum año fecha année anno ano rok год дата"
+).split() + RECORDED
 _KNOWN = {*TEXT, *CONTEXT, *WORD, *POSITIONS, *LABEL, *TITLE, *DATE, "id", "contextid", "author"}
 _DECORATION = re.compile(r"[\W_]+")
 
@@ -47,6 +48,10 @@ def is_known_name(name: str) -> bool:
     return len(name) < 40 and plain_name(name) in _KNOWN
 
 
+def is_text_name(name: str) -> bool:
+    return plain_name(name.rpartition(".")[2]) in TEXT
+
+
 def find_column(columns: Iterable[str], names: Iterable[str]) -> str | None:
     """The column that has the first of `names` that any has, whatever its case and spacing."""
     by_name: dict[str, str] = {}
@@ -55,38 +60,35 @@ def find_column(columns: Iterable[str], names: Iterable[str]) -> str | None:
     return next((by_name[name] for name in names if name in by_name), None)
 
 
-def choose_text_column(sample: Sequence[Mapping[str, str]], wanted: str | None) -> str:
-    """The column that is asked for, or is called "text", or has most of the words by far."""
+def choose_text_column(sample: Sequence[Mapping[str, str]], wanted: Sequence[str] = ()) -> str:
+    """The first column that is asked for, or is called "text", or has most of the words by far."""
     words: dict[str, int] = {}
     for record in sample:
         for column, cell in record.items():
-            words[column] = words.get(column, 0) + _count_words(cell)
-    columns = sorted(words, key=lambda column: -words[column])
-    choices = ", ".join(columns[:30])
-    if wanted is not None:
-        if found := wanted if wanted in words else find_column(words, [plain_name(wanted)]):
+            words[column] = words.get(column, 0) + count_words(cell)
+    for name in wanted:
+        if found := name if name in words else find_column(words, [plain_name(name)]):
             return found
-        raise TextColumnNeeded(
-            f"there is no column {wanted!r}. Give --text-column one of: {choices}.", columns
-        )
+    columns = sorted(words, key=lambda column: -words[column])
     most = words[columns[0]]
     if (named := find_column(words, ["text"])) and not words[named] and most < 3 * len(sample):
         return named  # it is empty so far, but no other column holds prose
-    rivals = [column for column in columns if words[column] * 3 > most]
     if named := find_column([column for column in columns if words[column] * 20 > most], ["text"]):
         return named
-    known = [column for column in rivals if plain_name(column.rpartition(".")[2]) in TEXT]
-    if len(known) == 1:
-        return known[0]
+    rivals = [column for column in columns if words[column] * 3 > most]
+    known = list(filter(is_text_name, rivals))
+    if known and not any(sum(bool(record.get(name)) for name in known) > 1 for record in sample):
+        return known[0]  # no record has two of them, so they are names for one thing
     if len(columns) == 1 or (len(rivals) == 1 and most >= 3 * len(sample)):
         return columns[0]
+    choices = ", ".join(columns[:30])
     raise TextColumnNeeded(
         f"it is not clear which column holds the text. Give --text-column one of: {choices}.",
         columns,
     )
 
 
-def _count_words(cell: str) -> int:
+def count_words(cell: str) -> int:
     """Roughly. Scripts without spaces have about two characters a word."""
     start = cell[:2000]
     count = sum(word[0].isalpha() for word in start.split())

@@ -1,20 +1,24 @@
 """Context tables: one use of a word a row, perhaps with its place and its sense."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import Path
 
 from wsi_core.errors import UnreadableFile, WsiError
 from wsi_core.reading.columns import CONTEXT, LABEL, POSITIONS, WORD, find_column
 from wsi_core.reading.documents import Context
+from wsi_core.reading.headers import Row
 from wsi_core.reading.kinds import kind_of
-from wsi_core.reading.labels import clean_labels, unified
+from wsi_core.reading.labels import clean_labels, is_missing, unified
+from wsi_core.reading.positions import find_span, is_whole_word, token_span
+from wsi_core.reading.report import counted
 from wsi_core.reading.source import Source
 from wsi_core.reading.streams import opened
-from wsi_core.reading.tables import Row, Table, open_table, read_table
+from wsi_core.reading.tables import Table, open_table, read_table
 
-_SPAN = re.compile(r"(\d{1,9})(?:\.0)?\s*[-–—:,; ]\s*(\d{1,9})")
+_PEEKED = 50  # rows
 _PART_OF_SPEECH = re.compile(r"(?<=\w\w)(_(nn|vb|jj)|[.-][nvajr])$")
 
 
@@ -25,6 +29,19 @@ class ContextTable:
     columns: tuple[str, ...]
     rows: list[Row]
     contexts: list[Context]
+    notes: Mapping[int, str] = field(default_factory=dict)  # on the positions of rows, from 0
+    losses: Sequence[str] = ()  # what reading left out, each with the name of the file
+
+    def notices(self) -> list[str]:
+        """What a person should know about how the table was read."""
+        if not self.notes:
+            return list(self.losses)
+        row = min(self.notes)
+        doubts = (
+            f"The positions of {counted(len(self.notes), 'row')} are in doubt. "
+            f"In row {row + 1:,}, {self.notes[row]}."
+        )
+        return [*self.losses, doubts]
 
 
 def is_context_table(path: str | Path | Source) -> bool:
@@ -33,8 +50,10 @@ def is_context_table(path: str | Path | Source) -> bool:
     try:
         if _is_senseval(source):
             return True
-        with open_table(source, peek=True) as (columns, _):
-            return bool(find_column(columns, CONTEXT) and _names_targets(columns))
+        with open_table(source, peek=True) as (columns, rows):
+            if not find_column(columns, CONTEXT):
+                return False
+            return _names_targets(columns) or _has_targets(Table(columns, [*islice(rows, _PEEKED)]))
     except WsiError:
         return False
 
@@ -60,7 +79,13 @@ def read_contexts(path: str | Path | Source, *, word: str | None = None) -> Cont
             f"{source.name}: nothing says which word the contexts are about. The header has: "
             f'{found}. Add a column called "word".'
         )
+    read = _contexts(table, word or "")
+    notes = {row: note for row, (_, note) in enumerate(read) if note}
+    losses = [f"{source.name}: {loss}" for loss in table.losses]
+    return ContextTable(table.columns, table.rows, [context for context, _ in read], notes, losses)
 
+
+def _contexts(table: Table, word: str) -> list[tuple[Context, str]]:
     def cells(names: Sequence[str]) -> list[str]:
         column = find_column(table.columns, names)
         place = table.columns.index(column) if column else None
@@ -68,11 +93,11 @@ def read_contexts(path: str | Path | Source, *, word: str | None = None) -> Cont
 
     positions = cells(POSITIONS)
     if not any(positions):
-        positions = [f"{a}-{b}" for a, b in zip(cells(["start"]), cells(["end"]), strict=True)]
+        ends = zip(cells(["start"]), cells(["end"]), strict=True)
+        positions = ["-".join(cell for cell in pair if not is_missing(cell)) for pair in ends]
     words, labels = unified(cells(WORD)), clean_labels(cells(LABEL))
     fields = zip(words, cells(CONTEXT), positions, cells(["tokenindex"]), labels, strict=True)
-    contexts = [_context(row[0] or word or "", *row[1:]) for row in fields]
-    return ContextTable(table.columns, table.rows, contexts)
+    return [_context(row[0] or word, *row[1:]) for row in fields]
 
 
 def _source(path: str | Path | Source) -> Source:
@@ -86,8 +111,21 @@ def _has_offsets(columns: Sequence[str]) -> bool:
 def _names_targets(columns: Sequence[str]) -> bool:
     """Beside a column "text", a "keyword" or "position" more likely describes a document."""
     if find_column(columns, CONTEXT[:2]):
-        return bool(find_column(columns, WORD + POSITIONS))
+        return bool(find_column(columns, WORD + POSITIONS)) or _has_offsets(columns)
     return bool(find_column(columns, ["word", "lemma", "targetword", "headword", "positions"]))
+
+
+def _has_targets(table: Table) -> bool:
+    """Whether the rows bear it out: a "target" may be a class, and a "start" a time."""
+    has_words = find_column(table.columns, WORD) == (find_column(table.columns, ["target"]) or "")
+    contexts = [context for context, _ in _contexts(table, "") if context.text]
+    hits = sum(
+        is_whole_word(c.text, *c.span)
+        if c.span
+        else has_words and c.word[:1].isalpha() and c.word.casefold()[:4] in c.text.casefold()
+        for c in contexts
+    )
+    return 2 * hits > len(contexts)
 
 
 def _is_senseval(source: Source) -> bool:
@@ -100,56 +138,21 @@ def _senseval_table(source: Source) -> Table:
 
     with opened(source) as stream:
         columns = ("context_id", "word", "gold_sense_id", "positions", "context")
-        return Table(columns, list(senseval_rows(stream)))
+        return Table(columns, list(senseval_rows(stream)), stream.losses)
 
 
-def _context(word: str, text: str, positions: str, token_index: str, label: str | None) -> Context:
+def _context(
+    word: str, text: str, positions: str, token: str, label: str | None
+) -> tuple[Context, str]:
     word = _PART_OF_SPEECH.sub("", word)
-    if text.isspace():
-        text = ""
-    span = None
-    if numbers := _SPAN.search(positions):
-        span = _settle(text, word, int(numbers[1]), int(numbers[2]))
-    elif token_index.isdecimal() and len(token_index) < 10:
-        tokens = [token.span() for token in re.finditer(r"\S+", text)]
-        span = tokens[int(token_index)] if int(token_index) < len(tokens) else None
+    if not text.strip():
+        return Context(word, "", None, label), ""
+    span, note = None, ""
+    if not is_missing(positions):
+        span, note = find_span(text, word, positions.strip())
+    elif token.isdecimal() and len(token) < 10:
+        span = token_span(text, int(token))
+        note = "" if span else f"there is no token {token}; took the first mention"
     if span and not word:
         word = text[slice(*span)].lower()
-    return Context(word, text, span, label)
-
-
-def _settle(text: str, word: str, start: int, end: int) -> tuple[int, int] | None:
-    """The span as given, unless another common way of counting is the one that finds the word."""
-    spans = [(a, b) for a, b in _readings(text, start, end) if 0 <= a < b <= len(text)]
-    whole = [span for span in spans if _is_whole_word(text, *span)]
-    stem = word.casefold()[:3]
-    for a, b in whole:
-        if text[a:b].casefold().startswith(stem):
-            return a, b
-    if (start, end) in whole:  # an irregular form, such as "went"
-        return start, end
-    # Scripts without spaces have no visible ends of words.
-    return (
-        (start, end)
-        if (start, end) in spans and word.casefold() in text[start:end].casefold()
-        else None
-    )
-
-
-def _readings(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
-    yield start, end
-    yield start, end + 1  # the end is inclusive
-    yield start - 1, end  # counted from 1, as R does
-    yield start - 1, end - 1  # or with an opening quotation mark that is now gone
-    if not text.isascii():
-        data = text.encode()
-        yield len(data[:start].decode(errors="ignore")), len(data[:end].decode(errors="ignore"))
-
-
-def _is_whole_word(text: str, start: int, end: int) -> bool:
-    return (
-        text[start].isalnum()
-        and not text[end - 1].isspace()
-        and not text[start - 1 : start].isalnum()
-        and not text[end : end + 1].isalnum()
-    )
+    return Context(word, text, span, label), note

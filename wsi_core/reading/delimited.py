@@ -5,17 +5,19 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from itertools import islice
+from dataclasses import dataclass, replace
+from itertools import chain, islice
 
 from wsi_core.errors import UnreadableFile
 from wsi_core.reading import limits
 from wsi_core.reading.columns import is_known_name
-from wsi_core.reading.streams import Stream, bounded_lines
+from wsi_core.reading.streams import HEAD, Stream, bounded_lines
 
 _SEPARATORS = "\t;,|"
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\n', re.IGNORECASE)
 _SAMPLE_ROWS = 2000
+_R_HEADER = re.compile(r'"[^"\n]+"( "[^"\n]+")*\n"[^"\n]+" ')  # write.table's default
+_TELLING_QUOTE = re.compile(r'(?:^|\t)"(?![^"\t\n]*"(?:\t|$))')  # starts a cell, and is not plain
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,10 +25,11 @@ class Dialect:
     separator: str
     quoted: bool = True
     padded: bool = False  # a space follows each separator
+    escaped: bool = False  # a quotation mark in a cell follows a backslash, as R writes it
 
     def split(self, lines: Iterable[str]) -> Iterator[list[str]]:
         return csv.reader(
-            lines,
+            (line.replace('\\"', '""') for line in lines) if self.escaped else lines,
             delimiter=self.separator,
             quoting=csv.QUOTE_MINIMAL if self.quoted else csv.QUOTE_NONE,
             skipinitialspace=self.padded,
@@ -43,16 +46,37 @@ def read_delimited(stream: Stream) -> tuple[Iterator[list[str]], str]:
         del lines[0]
         file.readline()
     is_all = stream.is_short and len(lines) < _SAMPLE_ROWS - 1
-    dialects = [_dialect(lines, mark, is_all) for mark in (hint[1] if hint else _SEPARATORS)]
+    marks = hint[1] if hint else " " if _R_HEADER.match("".join(lines[:2])) else _SEPARATORS
+    dialects = [_dialect(lines, mark, is_all) for mark in marks]
     usual = "\t" if stream.suffix in (".tsv", ".tab") else ","
     dialect = max(dialects, key=lambda each: (_fit(lines, each), each.separator == usual))
-    return _rows(bounded_lines(file), dialect), dialect.separator
+    if dialect == Dialect("\t", quoted=False) and not any(map(_has_telling_quote, lines)):
+        return _checked(_split_undecided(bounded_lines(file), lines[:20])), dialect.separator
+    return _checked(dialect.split(bounded_lines(file))), dialect.separator
 
 
-def _rows(lines: Iterator[str], dialect: Dialect) -> Iterator[list[str]]:
+def _has_telling_quote(line: str) -> bool:
+    return (line[:1] == '"' or '\t"' in line) and bool(_TELLING_QUOTE.search(line))
+
+
+def _split_undecided(lines: Iterator[str], opening: list[str]) -> Iterator[list[str]]:
+    """TSV quotes only the cells that need it, so how it quotes may show anywhere in the file."""
+    for line in lines:
+        if _has_telling_quote(line):
+            ahead, size = [line], 0
+            while len(ahead) < _SAMPLE_ROWS and size < HEAD and (following := next(lines, "")):
+                ahead.append(following)
+                size += len(following)
+            is_all = len(ahead) < _SAMPLE_ROWS and size < HEAD
+            yield from _dialect(opening + ahead, "\t", is_all).split(chain(ahead, lines))
+        else:
+            yield line.removesuffix("\n").split("\t")
+
+
+def _checked(rows: Iterator[list[str]]) -> Iterator[list[str]]:
     number = 0
     try:
-        for row in dialect.split(lines):
+        for row in rows:
             number += 1
             if row != ["```"]:  # the end of a table copied from Markdown
                 yield row
@@ -99,6 +123,10 @@ def _dialect(lines: list[str], separator: str, is_all: bool) -> Dialect:
     padded = padded and any(map(is_known_name, first.split(separator)))
     with_quotes, without = Dialect(separator, True, padded), Dialect(separator, False, padded)
     quoted, fault = _parse(lines, with_quotes)
+    if fault and any('\\"' in line for line in lines):
+        escaped = replace(with_quotes, escaped=True)
+        if len(_parse(lines, escaped)[0]) > len(quoted):
+            return escaped
     literal, _ = _parse(lines, without)
     unclosed = "end of data" in fault
     if first.startswith('"') and f'"{separator}' in first and (unclosed or not fault):

@@ -11,11 +11,10 @@ from wsi_core.errors import UnreadableFile, WsiError
 from wsi_core.progress import Progress, silent
 from wsi_core.reading import limits
 from wsi_core.reading.archives import list_archive
-from wsi_core.reading.metadata import YEAR
+from wsi_core.reading.file_names import with_years
 from wsi_core.reading.source import ARCHIVE, Source
 
 _CLUTTER = re.compile(r"\.|~\$|(__MACOSX|Thumbs\.db|desktop\.ini)$", re.IGNORECASE)
-_NUMBER = re.compile(r"\d+")
 
 
 def find_sources(inputs: Iterable[str | Path], *, progress: Progress = silent) -> list[Source]:
@@ -36,7 +35,7 @@ def find_sources(inputs: Iterable[str | Path], *, progress: Progress = silent) -
     if not sources:
         names = ", ".join(path.name for path in paths) or "the input"
         raise WsiError(f"There are no files to read in {names}. Name a file or a folder of texts.")
-    return _dated(sorted(sources, key=lambda source: source.name))
+    return with_years(sorted(sources, key=lambda source: source.name))
 
 
 def _locate(given: str, progress: Progress) -> list[Path]:
@@ -126,25 +125,3 @@ def _members(source: Source, depth: int = 0) -> list[Source]:
         stamp = f"{source.stamp}-{entry.CRC:08x}"
         members += _members(Source(name, entry.compress_size, stamp, path, place), depth + 1)
     return members or [replace(source, problem="the archive is empty. Leave it out.")]
-
-
-def _dated(sources: list[Source]) -> list[Source]:
-    """Give each source the year in its name, or else in its nearest folder's.
-
-    "1984.txt" among "1.txt" to "9999.txt" is a serial number, so a year counts only when all
-    the names of the same shape have one.
-    """
-    parts = {part for source in sources for part in source.name.split("/")}
-    years = {part: set(YEAR.findall(part)) for part in parts}
-    serial = {_NUMBER.sub("0", part) for part in parts if not years[part]}
-    evident = {
-        part: min(found)
-        for part, found in years.items()
-        if len(found) == 1 and _NUMBER.sub("0", part) not in serial
-    }
-
-    def dated(source: Source) -> Source:
-        found = [evident[part] for part in source.name.split("/") if part in evident]
-        return replace(source, year=found[-1]) if found else source
-
-    return [dated(source) for source in sources]

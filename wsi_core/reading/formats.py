@@ -10,9 +10,10 @@ from wsi_core.reading.columns import TextColumnNeeded
 from wsi_core.reading.documents import Document
 from wsi_core.reading.kinds import kind_of
 from wsi_core.reading.plain import pieces
-from wsi_core.reading.records import as_documents
+from wsi_core.reading.report import Account
 from wsi_core.reading.source import Source
 from wsi_core.reading.streams import Stream, opened
+from wsi_core.reading.table_documents import as_documents
 from wsi_core.reading.tables import read_records
 
 __all__ = ["TextColumnNeeded", "is_table", "read_source"]
@@ -46,22 +47,23 @@ def is_table(source: Source) -> bool:
 
 
 def read_source(
-    source: Source, *, text_column: str | None = None, progress: Progress = silent
+    source: Source, account: Account | None = None, *, progress: Progress = silent
 ) -> Iterator[Document]:
-    """Yield the documents of `source` that have text.
+    """Yield the documents of `source` that have text. After the last, `account` is complete.
 
     Raises UnreadableFile, perhaps after some documents: those are then not to be trusted. Raises
     TextColumnNeeded if the source is a table and its text column is not obvious.
     """
+    account = Account() if account is None else account
     with opened(source) as stream:
         kind = kind_of(stream)
         if kind in _MODULES:
             module = import_module(f"wsi_core.reading.{_MODULES[kind]}")
             reader: Reader = getattr(module, f"read_{kind}")
-            documents = reader(stream, source.meta)
+            documents = _counting_years(reader(stream, source.meta), source, account)
         else:
-            records = read_records(stream, kind, name_sheets=True)
-            documents = as_documents(records, source.meta, text_column)
+            records = read_records(stream, kind, text_columns=source.text_columns, name_sheets=True)
+            documents = as_documents(records, source, account)
         is_empty, unreported = True, 0
         for document in documents:
             unreported += len(document.text)
@@ -74,5 +76,15 @@ def read_source(
                     yield Document(piece, document.meta, None, document.continues or number > 0)
             elif document.text:
                 yield document
+        account.losses[:0] = [*filter(None, [source.misfit]), *stream.losses]
         if is_empty:
             raise UnreadableFile("there is no text in it. Leave it out, or save it again.")
+
+
+def _counting_years(
+    documents: Iterator[Document], source: Source, account: Account
+) -> Iterator[Document]:
+    for document in documents:
+        if document.text and not document.continues and (year := document.meta.get("year")):
+            account.dated[source.dated_by if year == source.year else "a header"] += 1
+        yield document

@@ -21,7 +21,11 @@ def unified(cells: Iterable[str]) -> list[str]:
 def clean_labels(cells: Iterable[str | None]) -> list[str | None]:
     """One spelling for each sense, and None for the usual ways of leaving a label out."""
     labels = unified(cell or "" for cell in cells)
-    return [None if label.casefold() in _MISSING else label for label in labels]
+    return [None if is_missing(label) else label for label in labels]
+
+
+def is_missing(cell: str) -> bool:
+    return cell.strip().casefold() in _MISSING
 
 
 def word_list(typed: str) -> list[str]:

@@ -2,20 +2,27 @@
 
 import html
 import re
-from collections.abc import Mapping
-from datetime import UTC, datetime, timedelta
+from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
 
 from wsi_core.reading.columns import DATE, TITLE, find_column
+from wsi_core.reading.dates import year_of
 
-YEAR = re.compile(r"(?<!\d)(1\d{3}|20\d\d)(?:[01]\d[0-3]\d)?(?!\d)")
 _ATTRIBUTE = re.compile(
     r"""\s([\w:.-]++)\s*=\s*(?:"([^"]*)"|'([^']*)'|(.*?)(?=\s[\w:.-]+=|/?>$))"""
 )
+_EARLY_YEAR = re.compile(r"[1-9]\d\d")
 
 
-def described(meta: Mapping[str, str], fields: Mapping[str, str]) -> dict[str, str]:
-    """A file's metadata and one document's own, with "title" and "year" under those names."""
+def described(
+    meta: Mapping[str, str],
+    fields: Mapping[str, str],
+    dating: Callable[[Mapping[str, str]], int | None] | None = None,
+) -> dict[str, str]:
+    """A file's metadata and one document's own, with "title" and "year" under those names.
+
+    `dating` finds the year in the fields, for a reader that knows more than one document does.
+    """
     if "" in fields.values():
         fields = {name: value for name, value in fields.items() if value}
     merged = {**meta, **fields}
@@ -24,21 +31,11 @@ def described(meta: Mapping[str, str], fields: Mapping[str, str]) -> dict[str, s
     title, date = _title_and_date(tuple(fields))
     if title:
         merged["title"] = fields[title]
-    if date and (year := _year_of(fields[date])):
-        merged["year"] = year
+    if date and (year := dating(fields) if dating else year_of(fields[date])):
+        merged["year"] = str(year)
+    elif "year" in fields and not _EARLY_YEAR.fullmatch(fields["year"]):
+        merged["original year"] = merged.pop("year")
     return merged
-
-
-def _year_of(date: str) -> str | None:
-    if re.fullmatch(r"[1-6]\d{4}(\.\d+)?", date):  # a spreadsheet's count of days
-        return str((datetime(1899, 12, 30) + timedelta(days=float(date))).year)
-    if re.fullmatch(
-        r"(\d{9}|1[0-8]\d{8})(\d{3}|\.\d+)?", date
-    ):  # Unix time, perhaps in milliseconds
-        seconds = float(date) / (1000 if date.isdigit() and len(date) > 10 else 1)
-        return str(datetime.fromtimestamp(seconds, UTC).year)
-    year = YEAR.search(date)
-    return year[1] if year else None
 
 
 def attributes(tag: str) -> dict[str, str]:
@@ -48,11 +45,13 @@ def attributes(tag: str) -> dict[str, str]:
     }
 
 
+def find_field(names: Iterable[str], wanted: Iterable[str]) -> str | None:
+    """As `find_column`, or else a nested field such as `source.year`."""
+    names, wanted = list(names), list(wanted)
+    nested = {name.rpartition(".")[2]: name for name in reversed(names)}
+    return find_column(names, wanted) or nested.get(find_column(nested, wanted) or "")
+
+
 @lru_cache(maxsize=256)
 def _title_and_date(names: tuple[str, ...]) -> tuple[str | None, str | None]:
-    nested = {name.rpartition(".")[2]: name for name in reversed(names)}
-    title, date = (
-        find_column(names, wanted) or nested.get(find_column(nested, wanted) or "")
-        for wanted in (TITLE, DATE)
-    )
-    return title, date
+    return find_field(names, TITLE), find_field(names, DATE)

@@ -1,54 +1,30 @@
-"""JSON and Parquet as flat records of strings, and records of any table as documents."""
+"""JSON and Parquet, whose values have types and nesting, as flat records of strings."""
 
 import datetime
-import json
-import re
-from collections.abc import Iterator, Mapping
-from itertools import chain, islice
-from typing import IO, Any, TypeAlias
-
-import msgspec
+from collections.abc import Iterator
+from typing import Any, TypeAlias
 
 from wsi_core.errors import UnreadableFile
 from wsi_core.reading import limits
-from wsi_core.reading.columns import choose_text_column, find_column
-from wsi_core.reading.documents import Document
-from wsi_core.reading.metadata import described
-from wsi_core.reading.streams import Stream, bounded_lines, damaged
+from wsi_core.reading.json_records import Fields, json_values
+from wsi_core.reading.streams import Stream, damaged
 
 Record: TypeAlias = dict[str, str]
 
-_SAMPLE = 100
-_SURROGATE = re.compile("[\ud800-\udfff]")
+TYPED_KINDS = ("json", "parquet")
 
 
-def as_documents(
-    records: Iterator[Record], meta: Mapping[str, str], text_column: str | None
-) -> Iterator[Document]:
-    """One document for each record that has text. Its other cells become metadata."""
-    sample = _sample(records)
-    if not sample:
-        return
-    column = choose_text_column(sample, text_column)
-    for record in chain(sample, records):
-        text = record.pop(column, None)
-        if text is None:  # a record of JSON need not spell its keys as the first ones did
-            text = record.pop(find_column(record, [column.casefold()]) or "", "")
-        if not text or text.isspace():
-            continue
-        if "\r" in text:
-            text = text.replace("\r\n", "\n").replace("\r", "\n")
-        yield Document(text, described(meta, record))
+def typed_records(stream: Stream, kind: str) -> Iterator[Fields]:
+    """Each record as its file has it."""
+    for value in json_values(stream) if kind == "json" else _parquet_rows(stream):
+        yield value if type(value) is dict else {"text": value}
 
 
-def _sample(records: Iterator[Record]) -> list[Record]:
-    sample, size = [], 0
-    for record in islice(filter(None, records), _SAMPLE):
-        sample.append(record)
-        size += sum(map(len, record.values()))
-        if size > limits.PIECE:
-            break
-    return sample
+def flat_records(stream: Stream, kind: str) -> Iterator[Record]:
+    try:
+        yield from map(_flat, typed_records(stream, kind))
+    except RecursionError:
+        raise UnreadableFile("its JSON is nested too deeply. Flatten the records.") from None
 
 
 def as_cell(value: Any) -> str:
@@ -71,7 +47,7 @@ def as_cell(value: Any) -> str:
     return str(value)
 
 
-def _flat(fields: dict[str, Any]) -> Record:
+def _flat(fields: Fields) -> Record:
     """Turn `fields` itself into strings, with nested names joined by dots."""
     nested = []
     for name, value in fields.items():
@@ -86,63 +62,7 @@ def _flat(fields: dict[str, Any]) -> Record:
     return fields
 
 
-def read_json(stream: Stream) -> Iterator[Record]:
-    """JSON Lines as a stream, or one JSON value that holds a list of records."""
-    try:
-        for value in _json_values(stream):
-            yield _flat(value if type(value) is dict else {"text": value})
-    except RecursionError:
-        raise UnreadableFile("its JSON is nested too deeply. Flatten the records.") from None
-
-
-def _json_values(stream: Stream) -> Iterator[Any]:
-    opening = stream.opening(limits.MEGABYTE).lstrip()
-    has_lines = re.search(r'[}"][ \t]*+[\r\n]\s*+[{"]', opening)
-    if re.match(r"\[|\{[ \t]*[\r\n]", opening) or (stream.suffix == ".json" and not has_lines):
-        yield from _whole_json(stream.whole().decode(stream.encoding))
-        return
-    is_utf8 = stream.encoding == "utf-8" and "\n" in opening
-    file: IO[Any] = stream if is_utf8 else stream.text()
-    for number, line in enumerate(bounded_lines(file), start=1):
-        try:
-            yield msgspec.json.decode(line)
-        except ValueError:
-            text = line.decode() if is_utf8 else line
-            if not (text.isspace() or text.startswith(("#", "//", "```"))):
-                yield from _lenient_values(text.lstrip("\ufeff"), number)
-
-
-def _whole_json(text: str) -> Iterator[Any]:
-    try:
-        values = [msgspec.json.decode(text)]
-    except ValueError:
-        values = list(_lenient_values(text, 1))
-    if len(values) == 1 and isinstance(values[0], dict) and "text" not in values[0]:
-        members = list(values[0].values())  # as in {"count": 2, "articles": [{...}, {...}]}
-        lists = [m for m in members if isinstance(m, list) and m and isinstance(m[0], dict)]
-        if lists and not any(isinstance(m, str) and m.count(" ") > 20 for m in members):
-            values = [max(lists, key=len)]
-    for value in values:
-        yield from value if isinstance(value, list) else [value]
-
-
-def _lenient_values(text: str, first_line: int) -> Iterator[Any]:
-    """What Python writes and strict JSON refuses: NaN, half an emoji, one value after another."""
-    decoder = json.JSONDecoder(strict=False)
-    place = 0
-    while start := re.compile(r"[^\s,]").search(text, place):
-        try:
-            value, place = decoder.raw_decode(text, start.start())
-        except ValueError as error:
-            line = first_line + text.rstrip().count("\n", 0, getattr(error, "pos", 0))
-            raise UnreadableFile(
-                f"line {line} is not valid JSON, so the file may be cut short. "
-                "Mend or remove that line, or copy the file again."
-            ) from error
-        yield json.loads(_SURROGATE.sub("\ufffd", json.dumps(value, ensure_ascii=False)))
-
-
-def read_parquet(stream: Stream) -> Iterator[Record]:
+def _parquet_rows(stream: Stream) -> Iterator[Fields]:
     import pyarrow
     from pyarrow.parquet import ParquetFile
 
@@ -153,6 +73,6 @@ def read_parquet(stream: Stream) -> Iterator[Record]:
             for batch in table.iter_batches(batch_size=256, use_threads=False):
                 unpacked += batch.nbytes
                 limits.check_unpacked(unpacked, stored)
-                yield from map(_flat, batch.to_pylist())
+                yield from batch.to_pylist()
     except pyarrow.ArrowException as error:
         raise damaged() from error

@@ -20,6 +20,11 @@ class Source:
     year: str = ""
     encoding: str = ""  # the user's choice, in place of detection
     problem: str = ""  # why it cannot be read, if that is known already
+    dated_by: str = ""  # what gave the year, for the report
+    fields: tuple[tuple[str, str], ...] = ()  # those that the user's pattern finds in the name
+    misfit: str = ""  # for the report, if the name does not fit that pattern
+    text_columns: tuple[str, ...] = ()  # the user's choices: the first that a table has is read
+    years_from: int | None = None  # the user's choice of the earliest two-digit year
 
     @classmethod
     def of_file(cls, path: str | Path, name: str | None = None) -> "Source":
@@ -41,6 +46,7 @@ class Source:
         meta = {"file": self.name}
         if parents:
             meta["folder"] = "/".join(folders) or ARCHIVE.sub("", parents[-1])
+        meta.update(self.fields)
         if self.year:
             meta["year"] = self.year
         return meta

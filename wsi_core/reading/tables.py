@@ -1,24 +1,22 @@
 """Tables as people save them: CSV, TSV, spreadsheets, JSON Lines and Parquet, all as strings."""
 
-import re
-from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import chain, islice, repeat, tee
 from pathlib import Path
 
 from wsi_core.errors import UnreadableFile
-from wsi_core.reading.columns import find_column, is_known_name, plain_name
+from wsi_core.reading.columns import find_column, is_known_name, is_text_name, plain_name
 from wsi_core.reading.delimited import read_delimited
+from wsi_core.reading.headers import Headed, Row, under_header, wordiest
 from wsi_core.reading.kinds import kind_of
-from wsi_core.reading.records import Record, read_json, read_parquet
+from wsi_core.reading.records import TYPED_KINDS, Record, flat_records
+from wsi_core.reading.report import counted
 from wsi_core.reading.source import Source
 from wsi_core.reading.streams import Stream, opened
 
-Row = list[str]
-Headed = tuple[tuple[str, ...], Iterator[Row]]  # the names of the columns, and the rows
-_DATA = re.compile(r"[-+]?\d[\d.,:/ -]*|.{200,}|(\S+\s+){3,}\S+[.!]", re.DOTALL)
+_PEEKED = 1000  # records
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,33 +25,40 @@ class Table:
 
     columns: tuple[str, ...]
     rows: list[Row]
+    losses: Sequence[str] = field(default=(), compare=False)
 
 
 def read_table(path: str | Path | Source) -> Table:
-    with open_table(path) as (columns, rows):
-        return Table(columns, list(rows))
+    losses: list[str] = []
+    with open_table(path, losses=losses) as (columns, rows):
+        return Table(columns, list(rows), losses)
 
 
 @contextmanager
-def open_table(path: str | Path | Source, *, peek: bool = False) -> Iterator[Headed]:
-    """The columns of a table, and its rows as a stream.
+def open_table(
+    path: str | Path | Source, *, peek: bool = False, losses: list[str] | None = None
+) -> Iterator[Headed]:
+    """The columns of a table, and its rows as a stream. `losses` is told what was left out.
 
     JSON has no header, so it is read twice. With `peek`, its first records give the columns.
     """
     source = path if isinstance(path, Source) else Source.of_file(path)
+    losses = [] if losses is None else losses
     with opened(source) as stream:
         kind = kind_of(stream)
         if kind in ("delimited", "plain"):
-            yield _under_header(*read_delimited(stream))
+            yield under_header(*read_delimited(stream), stream.losses)
+            losses += stream.losses
             return
-        if kind not in ("json", "parquet", "spreadsheet"):
+        if kind not in (*TYPED_KINDS, "spreadsheet"):
             raise UnreadableFile("this is not a table. Save it as CSV, TSV, XLSX or JSON Lines.")
-        records: Iterator[Record] = islice(read_records(stream, kind), 100 if peek else None)
+        records: Iterator[Record] = islice(read_records(stream, kind), _PEEKED if peek else None)
         if kind == "spreadsheet":  # it is in memory by now
             records, again = tee(records)
         columns = tuple({name: None for record in records for name in record})
         if not columns:
             raise UnreadableFile("the table has no rows. Leave it out, or save it again.")
+        losses += stream.losses
         if kind == "spreadsheet":
             yield columns, _as_rows(again, columns)
             return
@@ -61,21 +66,38 @@ def open_table(path: str | Path | Source, *, peek: bool = False) -> Iterator[Hea
         yield columns, _as_rows(read_records(stream, kind), columns)
 
 
+def column_names(source: Source) -> list[str]:
+    """The columns that could be chosen for the text, on any sheet."""
+    with opened(source) as stream:
+        if (kind := kind_of(stream)) == "spreadsheet":
+            records = [dict.fromkeys(sheet.columns, "") for sheet in _sheets(stream).values()]
+        else:
+            records = list(islice(read_records(stream, kind), _PEEKED))
+    return list({name: None for record in records for name in record})
+
+
 def _as_rows(records: Iterator[Record], columns: tuple[str, ...]) -> Iterator[Row]:
     return ([record.get(name, "") for name in columns] for record in records)
 
 
-def read_records(stream: Stream, kind: str, *, name_sheets: bool = False) -> Iterator[Record]:
+def read_records(
+    stream: Stream, kind: str, *, text_columns: Sequence[str] = (), name_sheets: bool = False
+) -> Iterator[Record]:
     """The rows of any table. `name_sheets` adds "sheet" when they come from several."""
-    if kind == "json":
-        return read_json(stream)
-    if kind == "parquet":
-        return read_parquet(stream)
+    if kind in TYPED_KINDS:
+        return flat_records(stream, kind)
     if kind != "spreadsheet":
-        return _records(*_under_header(*read_delimited(stream)))
-    from wsi_core.reading.workbooks import read_sheets
-
-    tables = _main_sheets(read_sheets(stream))
+        return _records(*under_header(*read_delimited(stream), stream.losses))
+    sheets = _sheets(stream)
+    tables = _main_sheets(sheets, text_columns)
+    for name, sheet in sheets.items():
+        if name in tables:
+            stream.losses += (f"on the sheet “{name}”, {loss}" for loss in sheet.losses)
+        else:
+            stream.losses.append(
+                f"left out the sheet “{name}” ({counted(len(sheet.rows), 'row')}), whose columns "
+                "differ from the rest. To read it, give its text column the same name as theirs."
+            )
     if name_sheets and len(tables) > 1:
         return ({"sheet": name} | row for name, table in tables.items() for row in _records(*table))
     return chain.from_iterable(_records(*table) for table in tables.values())
@@ -85,83 +107,39 @@ def _records(columns: tuple[str, ...], rows: Iterator[Row]) -> Iterator[Record]:
     return map(dict, map(zip, repeat(columns), rows))
 
 
-def _main_sheets(sheets: dict[str, list[Row]]) -> dict[str, Headed]:
-    """The sheet with most text, and others with its wordiest column. The rest hold notes."""
-    tables = {name: _under_header(iter(rows), " ") for name, rows in sheets.items()}
-    if len(tables) < 2:
-        return tables
+def _sheets(stream: Stream) -> dict[str, Table]:
+    from wsi_core.reading.workbooks import read_sheets
 
-    def weight(name: str) -> tuple[bool, int]:
-        is_named = any(map(is_known_name, tables[name][0]))
-        return is_named, sum(len(cell) for row in sheets[name] for cell in row)
-
-    main = max(tables, key=weight)
-    columns = tables[main][0]
-    text = columns[_wordiest(sheets[main], len(columns))]
-    spelling = {plain_name(column): column for column in columns}
-    return {
-        name: (tuple(spelling.get(plain_name(column), column) for column in header), rows)
-        for name, (header, rows) in tables.items()
-        if find_column(header, [plain_name(text)])
-    }
+    sheets = {}
+    for name, cells in read_sheets(stream).items():
+        losses: list[str] = []
+        columns, rows = under_header(iter(cells), None, losses)
+        sheets[name] = Table(columns, list(rows), losses)
+    return sheets
 
 
-def _wordiest(rows: list[Row], width: int) -> int:
-    return max(range(width), key=lambda i: sum(len(row[i]) for row in rows if len(row) > i))
+def _main_sheets(sheets: dict[str, Table], wanted: Sequence[str]) -> dict[str, Headed]:
+    """The sheet with most text, and the others that are like it. The rest hold notes."""
+    if len(sheets) < 2:
+        return {name: (sheet.columns, iter(sheet.rows)) for name, sheet in sheets.items()}
+    wanted = [plain_name(name) for name in wanted]
 
+    def weight(sheet: Table) -> tuple[bool, bool, int]:
+        is_wanted, is_named = find_column(sheet.columns, wanted), map(is_known_name, sheet.columns)
+        return bool(is_wanted), any(is_named), sum(len(cell) for row in sheet.rows for cell in row)
 
-def _under_header(rows: Iterator[Row], separator: str) -> Headed:
-    """Pass over titles and blank rows, name the columns, and give each row one cell for each."""
-    filled = (row for row in rows if row and (row[0].strip() or "".join(row).strip()))
-    sample = list(islice(filled, 200))
-    if not sample:
-        raise UnreadableFile("the table is empty. Leave it out, or save it again.")
-    sample = sample[_header_place(sample) :]
-    header = sample[0]
-    has_header = any(map(is_known_name, header)) or not any(_DATA.fullmatch(c) for c in header)
-    body = sample[1:] if has_header else sample
-    width = max(_extent(row[: len(header)]) for row in sample)
-    columns = _distinct(header[:width] if has_header else [""] * width)
-    wordiest = _wordiest(body, width)
+    def text_of(sheet: Table, names: Sequence[str]) -> str:
+        longest = sheet.columns[wordiest(sheet.rows, len(sheet.columns))]
+        return find_column(sheet.columns, names) or longest
 
-    def fitted(row: Row) -> Row:
-        surplus = _extent(row) - width
-        if surplus <= 0:
-            return row[:width] + [""] * (width - len(row))
-        end = wordiest + surplus + 1  # a separator in the text that nobody put in quotation marks
-        return [*row[:wordiest], separator.join(row[wordiest:end]), *row[end : width + surplus]]
-
-    return columns, (row if len(row) == width else fitted(row) for row in chain(body, filled))
-
-
-def _extent(row: Row) -> int:
-    """The number of cells, up to the last that is not blank."""
-    return next((place for place in range(len(row), 0, -1) if row[place - 1].strip()), 0)
-
-
-def _header_place(sample: list[Row]) -> int:
-    """The header is the first row as wide as the table, unless an earlier one names columns."""
-    width = Counter(map(_extent, reversed(sample))).most_common(1)[0][0]
-    top = sample[:20]
-    names = [sum(map(is_known_name, row)) for row in top]
-    wide = next(
-        (
-            place
-            for place, row in enumerate(top)
-            if _extent(row) >= width and 2 * sum(map(bool, row)) >= width
-        ),
-        0,
-    )
-    best = max(range(min(len(top), wide + 4)), key=names.__getitem__)
-    is_named = 2 * names[best] > sum(map(bool, top[best])) or names[best] > 1
-    return best if is_named and (best < wide or not names[wide]) else wide
-
-
-def _distinct(header: Row) -> tuple[str, ...]:
-    names: dict[str, None] = {}
-    for number, cell in enumerate(header, start=1):
-        name = " ".join(cell.split()) or f"column {number}"
-        while name in names:
-            name = f"{name} {number}"
-        names[name] = None
-    return tuple(names)
+    main = max(sheets.values(), key=weight)
+    text = text_of(main, wanted)
+    spelling = {plain_name(column): column for column in main.columns}
+    names, tables = [*wanted, plain_name(text)], {}
+    for name, sheet in sheets.items():
+        own = text_of(sheet, names)
+        header = tuple(text if c == own else spelling.get(plain_name(c), c) for c in sheet.columns)
+        is_alike = is_text_name(own) or (len(header) > 1 and header == main.columns)
+        if plain_name(own) in names or (is_alike and not find_column(main.columns, wanted)):
+            tables[name] = header, iter(sheet.rows)
+    return tables

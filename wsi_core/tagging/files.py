@@ -11,18 +11,22 @@ import numpy as np
 from wsi_core.errors import UnreadableFile, WsiError
 from wsi_core.inventory.curated import CuratedModel
 from wsi_core.progress import Progress, silent
+from wsi_core.reading.choices import Choices, TextColumns
 from wsi_core.reading.contexts import is_context_table, read_contexts
 from wsi_core.reading.finding import find_sources
 from wsi_core.reading.predictions import prediction_format, write_predictions
+from wsi_core.reading.report import Account, loss_lines
 from wsi_core.reading.source import Source
 from wsi_core.storage.files import new_file
 from wsi_core.storage.tables import Encoded, TableFormat
 from wsi_core.tagging.decisions import Decisions
 from wsi_core.tagging.lexicon import Lexicon
+from wsi_core.tagging.notices import PASSAGE, foreign_text, known_words
 from wsi_core.tagging.pieces import Piece, read_pieces
 from wsi_core.tagging.rows import column_names, mention_table
 from wsi_core.tagging.tables import tag_tables
 from wsi_core.tagging.tagger import Tagger
+from wsi_core.text.targets import with_checked_targets
 from wsi_core.workers import Workers, start_workers
 
 _BATCH_CHARACTERS = 2_000_000
@@ -30,6 +34,7 @@ _OVERHEAD = 50  # characters a piece, so that a batch of tiny texts stays small 
 _ANNOTATED_WEIGHT = 6
 _BYTES_WORTH_ALL_TREES = 500_000
 _BATCHES_A_WAVE = 32
+_PASSAGES_A_BATCH = 20
 
 
 @dataclass
@@ -39,6 +44,8 @@ class Report:
     rows: int = 0
     abstentions: int = 0
     skipped: list[str] = field(default_factory=list)
+    losses: list[str] = field(default_factory=list)  # of the files that were read
+    notices: list[str] = field(default_factory=list)  # about the words and the language
 
 
 @dataclass(frozen=True)
@@ -62,7 +69,8 @@ def tag_files(
     k: int | None = None,
     encoder: str | None = None,
     context: bool | None = None,
-    text_column: str | None = None,
+    text_column: TextColumns = None,
+    encoding: str | None = None,
     workers: int | None = None,
     scheduler: str | None = None,
     progress: Progress = silent,
@@ -72,8 +80,9 @@ def tag_files(
     `context` adds each mention's sentence to running text's rows; by default, if `words` is given.
     """
     out = Path(out).expanduser()
-    tagger = Tagger(model, words, k, encoder=encoder)
-    sources = find_sources(inputs, progress=progress)
+    words, notices = known_words(model, words)
+    tagger, report = Tagger(model, words, k, encoder=encoder), Report(notices=notices)
+    sources = Choices(text_column, encoding).applied_to(find_sources(inputs, progress=progress))
     table_format = prediction_format(out, sources)
     tables = [] if text_column else [source for source in sources if is_context_table(source)]
     if tables and len(tables) < len(sources):
@@ -83,21 +92,20 @@ def tag_files(
             "would differ. Tag them in two runs."
         )
     if tables:
-        columns, tags = tag_tables(tagger, list(map(read_contexts, tables)), progress)
-        write_predictions(out, columns, tables)
-        return Report(len(tags), sum(tag.sense_id is None for tag in tags))
+        _tag_tables(tagger, tables, out, report, progress)
+        return report
 
     if encoder:
         tagger.refine_words(progress)
         workers = 1  # the language model takes every core itself
     with_context = words is not None if context is None else context
     job = _Job(model.path, model.id, tuple(words) if words else None, k, encoder, tagger.kept)
-    report, size = Report(), sum(source.size for source in sources)
+    size = sum(source.size for source in sources)
     with start_workers(workers, scheduler, model.data) as pool:
         if words is None and size > _BYTES_WORTH_ALL_TREES and tagger.method.stores_trees:
             model.grow_trees(workers=workers, scheduler=scheduler, progress=progress)
             Lexicon.whole(model, pool, progress)
-        batches = _batches(sources, text_column, report, progress)
+        batches = _batches(model, sources, report, progress)
         finish = partial(_finish, tagger, table_format, with_context)
         chunks = pool.threads(finish, _started(pool, job, batches))
         with new_file(out) as file:
@@ -106,22 +114,36 @@ def tag_files(
     return report
 
 
+def _tag_tables(
+    tagger: Tagger, sources: Sequence[Source], out: Path, report: Report, progress: Progress
+) -> None:
+    language = tagger.model.vocabulary.language
+    tables = [with_checked_targets(read_contexts(source), language) for source in sources]
+    columns, tags = tag_tables(tagger, tables, progress)
+    write_predictions(out, columns, sources)
+    report.rows, report.abstentions = len(tags), sum(tag.sense_id is None for tag in tags)
+    report.losses += [notice for table in tables for notice in table.notices()]
+    report.notices += foreign_text(tagger.model, [c.text for t in tables for c in t.contexts])
+
+
 def _batches(
-    sources: Sequence[Source], text_column: str | None, report: Report, progress: Progress
+    model: CuratedModel, sources: Sequence[Source], report: Report, progress: Progress
 ) -> Iterator[list[Piece]]:
     """Documents in batches. An unreadable file is skipped, unless its rows are already out."""
     batch, size, documents = list[Piece](), 0, 0
     total, done = sum(source.size for source in sources) or 1, 0
+    losses, passages = list[tuple[str, str]](), list[str]()
     for source in sources:
-        before, is_sent, read = (len(batch), documents), False, 0
+        before, is_sent, read, account = (len(batch), documents), False, 0, Account()
         try:
-            for piece in read_pieces(source, text_column, documents):
+            for piece in read_pieces(source, account, documents):
                 batch.append(piece)
                 length, documents = len(piece.document.text), piece.number
                 read += length
                 size += length * (_ANNOTATED_WEIGHT if piece.document.annotation else 1) + _OVERHEAD
                 if size >= _BATCH_CHARACTERS:
                     progress("Tagging", (done + min(read, source.size)) / total)
+                    passages += _passages(batch)
                     yield batch
                     batch, size, is_sent = [], 0, True
         except UnreadableFile as error:
@@ -129,11 +151,22 @@ def _batches(
                 raise
             batch, documents = batch[: before[0]], before[1]
             report.skipped.append(str(error))
+        else:
+            losses += [(source.name, loss) for loss in account.losses]
         done += source.size
     if not documents:
         raise WsiError("\n".join(report.skipped[:5]))
+    report.losses += loss_lines(losses)
+    report.notices += foreign_text(model, passages + _passages(batch))
     if batch:
         yield batch
+
+
+def _passages(batch: Sequence[Piece]) -> list[str]:
+    """An even sample of a batch's text, to tell its language by."""
+    text = " ".join(piece.document.text for piece in batch)
+    starts = range(0, len(text), max(PASSAGE, len(text) // _PASSAGES_A_BATCH))
+    return [text[start : start + PASSAGE] for start in starts]
 
 
 def _started(

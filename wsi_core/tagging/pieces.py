@@ -10,6 +10,7 @@ from wsi_core.reading.documents import Document
 from wsi_core.reading.formats import read_source
 from wsi_core.reading.kinds import kind_of
 from wsi_core.reading.plain import pieces
+from wsi_core.reading.report import Account
 from wsi_core.reading.source import Source
 from wsi_core.reading.streams import opened
 
@@ -32,10 +33,10 @@ class Piece:
         return _visible(self.original or self.document.text).take(ranks, mode="clip")
 
 
-def read_pieces(source: Source, text_column: str | None, before: int) -> Iterator[Piece]:
+def read_pieces(source: Source, account: Account, before: int) -> Iterator[Piece]:
     """A source's documents, numbered on from `before`."""
     number, offset, originals = before, 0, _plain_pieces(source)
-    for document in read_source(source, text_column=text_column):
+    for document in read_source(source, account):
         if not document.continues or number == before:
             number, offset = number + 1, 0
         original = next(originals, document.text)

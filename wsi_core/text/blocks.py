@@ -3,10 +3,12 @@
 Each task reads and writes its own files alone, so it can run on any machine, and run again.
 """
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -15,6 +17,7 @@ from wsi_core.errors import UnreadableFile, WsiError
 from wsi_core.progress import Progress, silent, tracked
 from wsi_core.reading.documents import Document
 from wsi_core.reading.formats import TextColumnNeeded, read_source
+from wsi_core.reading.report import Account
 from wsi_core.reading.source import Source
 from wsi_core.storage.arrays import load_array, save_arrays
 from wsi_core.storage.files import new_folder, read_json, to_json
@@ -32,24 +35,33 @@ _STAGE = "Reading files"
 
 @dataclass(frozen=True)
 class Reading:
-    """What came of some sources. `skipped` pairs a source's name with the reason."""
+    """What came of some sources. `skipped` and `losses` pair a source's name with a sentence."""
 
     blocks: list[str]
     read: list[str]
     skipped: list[tuple[str, str]]
+    losses: list[tuple[str, str]]
+    dated: Counter[str]  # documents, by what gave their year
+
+    def report(self) -> dict[str, Any]:
+        return {
+            "read": self.read,
+            "skipped": [{"file": name, "reason": reason} for name, reason in self.skipped],
+            "losses": [{"file": name, "loss": loss} for name, loss in self.losses],
+            "dated": dict(+self.dated),
+        }
 
 
 def read_sources(
     sources: Sequence[Source],
     work: Path,
     language: Language,
-    text_column: str | None,
     workers: Workers,
     progress: Progress,
 ) -> Reading:
     """Write every source that can be read as blocks in `work`."""
     tasks = list(enumerate(batches(sources)))
-    read = partial(read_batch, work=work, language=language, text_column=text_column)
+    read = partial(read_batch, work=work, language=language)
     if len(tasks) == 1 and workers.cluster is None:
         progress(_STAGE, 0)
         readings = [read(tasks[0], progress=progress)]  # perhaps one huge file
@@ -61,6 +73,8 @@ def read_sources(
         [name for reading in readings for name in reading.blocks],
         [name for reading in readings for name in reading.read],
         [pair for reading in readings for pair in reading.skipped],
+        [pair for reading in readings for pair in reading.losses],
+        sum((reading.dated for reading in readings), Counter()),
     )
     if not whole.blocks:
         reasons = [reason for _, reason in whole.skipped[:_NAMED_IN_ERROR]]
@@ -87,12 +101,12 @@ def read_batch(
     task: tuple[int, Sequence[Source]],
     work: Path,
     language: Language,
-    text_column: str | None,
     progress: Progress = silent,
 ) -> Reading:
     """Write the documents of some sources as blocks. A source counts whole or not at all."""
     number, sources = task
     blocks, read, skipped = list[str](), list[str](), list[tuple[str, str]]()
+    losses, dated = list[tuple[str, str]](), Counter[str]()
     waiting: list[Document] = []  # of sources that were read to their end
     written = 0
 
@@ -110,10 +124,10 @@ def read_batch(
 
     total, begun, waiting_size = sum(source.size for source in sources), 0, 0
     for source in sources:
-        own_blocks, own, size = list[str](), list[Document](), 0
+        own_blocks, own, size, account = list[str](), list[Document](), 0, Account()
         begun += source.size
         try:
-            for document in read_source(source, text_column=text_column, progress=report):
+            for document in read_source(source, account, progress=report):
                 own.append(document)
                 size += len(document.text) * (_ANNOTATED_WEIGHT if document.annotation else 1)
                 if size >= BLOCK_CHARACTERS or len(own) >= _BLOCK_TEXTS:
@@ -125,13 +139,15 @@ def read_batch(
             continue
         report(source.name, 1)
         read.append(source.name)
+        losses += [(source.name, loss) for loss in (*account.losses, *account.undated)]
+        dated.update(account.dated)
         blocks += own_blocks
         waiting += own
         waiting_size += size
         if waiting_size >= BLOCK_CHARACTERS:
             blocks += write(waiting)
             waiting_size = 0
-    return Reading(blocks + write(waiting), read, skipped)
+    return Reading(blocks + write(waiting), read, skipped, losses, dated)
 
 
 def _write_block(folder: Path, documents: Sequence[Document], language: Language) -> None:

@@ -27,14 +27,13 @@ def index_corpus(
     language: Language,
     workers: Workers,
     *,
-    text_column: str | None = None,
     base: Vocabulary | None = None,
     grow: bool = True,
     progress: Progress = silent,
 ) -> None:
     """Write a `Corpus`, its `Vocabulary` and `report.json` into `folder`."""
     work = folder / "blocks"
-    reading = read_sources(sources, work, language, text_column, workers, progress)
+    reading = read_sources(sources, work, language, workers, progress)
     blocks = [work / name for name in reading.blocks]
     list(tracked(workers.shards(tokenize_block, blocks), len(blocks), "Finding words", progress))
     vocabulary, tokens = choose_vocabulary(blocks, language, base, grow, workers, progress)
@@ -44,13 +43,7 @@ def index_corpus(
     _join_documents(blocks, folder)
     tag_names = _join_tags(blocks, folder)
     write_json(folder / "corpus.json", {"tokens": tokens, "tag_names": tag_names})
-    write_json(
-        folder / "report.json",
-        {
-            "read": reading.read,
-            "skipped": [{"file": name, "reason": reason} for name, reason in reading.skipped],
-        },
-    )
+    write_json(folder / "report.json", reading.report())
     shutil.rmtree(work)
 
 

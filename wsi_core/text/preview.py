@@ -1,19 +1,16 @@
 """A quick look at some sources, before the work of reading them whole."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from wsi_core.errors import UnreadableFile
 from wsi_core.reading.documents import Document
 from wsi_core.reading.formats import TextColumnNeeded, read_source
-from wsi_core.reading.kinds import kind_of
+from wsi_core.reading.report import Account, loss_lines
 from wsi_core.reading.source import Source
-from wsi_core.reading.streams import opened
-from wsi_core.reading.tables import open_table
 from wsi_core.text.corpus import Corpus
 from wsi_core.text.language import MARKS, SEPARATOR, UNKNOWN, Language, language_shares
 from wsi_core.text.segmenters import SEGMENTERS
@@ -28,7 +25,6 @@ _PASSAGE = 500  # characters, or bytes
 _CJK_WORD = 1.8  # characters
 _NOTABLE_SHARE = 0.1
 _UNSPACED = ("bo", "dz", "km", "lo", "my", "th")
-_TABLES = ("delimited", "json", "parquet", "spreadsheet")
 
 
 @dataclass(frozen=True)
@@ -41,19 +37,7 @@ class Preview:
     words: int  # an estimate
     languages: Mapping[str, float]  # shares, largest first
     skipped: Sequence[str]  # why some of the sampled sources cannot be read
-    sampled: Sequence[Source]
-
-    @cached_property
-    def columns(self) -> Sequence[str]:
-        """Those of a table among the sources, if there is one."""
-        for source in self.sampled:
-            with suppress(UnreadableFile):
-                with opened(source) as stream:
-                    is_table = kind_of(stream) in _TABLES
-                if is_table:
-                    with open_table(source, peek=True) as (columns, _):
-                        return columns
-        return ()
+    losses: Sequence[str]  # of the sampled sources that were read to their end
 
     @property
     def language(self) -> Language:
@@ -67,7 +51,7 @@ class Token:
     is_content: bool
 
 
-def preview(sources: Sequence[Source], text_column: str | None = None) -> Preview:
+def preview(sources: Sequence[Source]) -> Preview:
     """Read the start of a few sources. Asks for the text column if most of the input needs one.
 
     This is priority sampling: a large source is nearly sure to be drawn, and a small one that is
@@ -77,13 +61,14 @@ def preview(sources: Sequence[Source], text_column: str | None = None) -> Previe
     priorities = sizes / (1 - np.random.default_rng(0).random(len(sources)))
     openings: dict[int, tuple[list[Document], float]] = {}
     failures: dict[int, UnreadableFile | TextColumnNeeded] = {}
+    accounts: dict[int, Account] = defaultdict(Account)
     threshold = 0.0
     for place in np.argsort(-priorities).tolist():
         if openings and (len(openings) == _SOURCES or len(failures) >= 10 * _SOURCES):
             threshold = priorities[place]
             break
         try:
-            openings[place] = _opening(sources[place], text_column)
+            openings[place] = _opening(sources[place], accounts[place])
         except (UnreadableFile, TextColumnNeeded) as error:
             failures[place] = error
     weights = np.maximum(sizes, threshold)
@@ -104,17 +89,19 @@ def preview(sources: Sequence[Source], text_column: str | None = None) -> Previe
         weight * (1 / _CJK_WORD if is_unspaced else (text.count(" ") + 1) / len(text))
         for text, weight in passages
     )
-    sampled = [sources[place] for place in (*openings, *failures)]
+    losses = loss_lines(
+        (sources[place].name, loss)
+        for place in sorted(openings)
+        for loss in (*accounts[place].losses, *accounts[place].undated)
+    )
     skipped = list(map(str, failures.values()))
-    return Preview(len(sources), int(sizes.sum()), shown, round(words), languages, skipped, sampled)
+    return Preview(len(sources), int(sizes.sum()), shown, round(words), languages, skipped, losses)
 
 
-def _opening(source: Source, text_column: str | None) -> tuple[list[Document], float]:
+def _opening(source: Source, account: Account) -> tuple[list[Document], float]:
     """A source's first documents, and about how many characters it has in all."""
     documents, characters, shares = list[Document](), 0, list[float]()
-    for document in read_source(
-        source, text_column=text_column, progress=lambda _, share: shares.append(share)
-    ):
+    for document in read_source(source, account, progress=lambda _, share: shares.append(share)):
         if characters < _CHARACTERS:
             documents.append(document)
         characters += len(document.text)
