@@ -60,3 +60,25 @@ def test_a_homonyms_senses_lie_apart_in_the_plane(model):
     assert plane.classes == ("bank#1", "bank#2")
     assert key.startswith("bank#1: ")
     assert find_regions(plane, "kNN", size=2).test_accuracy[0] > 0.95
+
+
+@pytest.mark.parametrize("low_level", CLASSIFIERS)
+@pytest.mark.parametrize("rare", [1, 2, 3])
+def test_one_of_two_classes_may_be_tiny(low_level, rare):
+    rows = [(i, i % 5, "b" if i < rare else "a") for i in range(14)]
+    plane, note = boundaries.table_plane(table(rows), "x", "y", "class")
+    assert "Too small a class to learn well: b." in note
+    assert 0.5 < find_regions(plane, low_level, size=2).training_accuracy[0] <= 1
+
+
+def test_classes_and_numbers_as_people_type_them():
+    names = ["Oak", "oak", "oak ", "ash", "NA"] * 5
+    typed, tidy = (
+        boundaries.table_plane(table(rows), "x", "y", "class")[0]
+        for rows in (
+            [(i, f"{300 * i:,}", name) for i, name in enumerate(names)],
+            [(i, 300 * i, name.lower()) for i, name in enumerate(names) if name != "NA"],
+        )
+    )
+    assert typed.classes == ("ash", "oak")
+    assert typed.points == pytest.approx(tidy.points)

@@ -6,6 +6,7 @@ from wsi_core.reading.choices import Choices
 from wsi_core.reading.documents import Document
 from wsi_core.reading.finding import find_sources
 from wsi_core.reading.formats import read_source
+from wsi_core.reading.report import Account
 
 
 def save(path: Path, content: str | bytes) -> Path:
@@ -15,11 +16,13 @@ def save(path: Path, content: str | bytes) -> Path:
 
 
 def documents(path: Path | str, text_column: str | None = None) -> list[Document]:
-    return [
-        document
-        for source in Choices(text_column).applied_to(find_sources([path]))
-        for document in read_source(source)
-    ]
+    return read(path, text_column=text_column)[0]
+
+
+def read(path: Path | str, **choices) -> tuple[list[Document], Account]:
+    """The documents of some files, and one account of them all."""
+    account, sources = Account(), Choices(**choices).applied_to(find_sources([path]))
+    return [document for source in sources for document in read_source(source, account)], account
 
 
 def texts(path: Path | str, text_column: str | None = None) -> list[str]:

@@ -4,6 +4,8 @@ from tests.reading.samples import save, texts
 from wsi_core.errors import UnreadableFile
 from wsi_core.reading.contexts import is_context_table, read_contexts
 from wsi_core.reading.documents import Context
+from wsi_core.text.language import Language
+from wsi_core.text.targets import with_checked_targets
 
 RUSSE = "context_id\tword\tgold_sense_id\tpredict_sense_id\tpositions\tcontext\n"
 SENSEVAL = """<corpus lang="en"><lexelt item="line-n"><instance id="1">
@@ -85,8 +87,39 @@ def test_the_word_may_come_from_elsewhere(tmp_path):
         ("a.csv", "keyword,text\nmoney,An article.\n", False),
         ("a.txt", "A word, in context, is a sentence.\n", False),
         ("a.csv", "", False),
+        ("a.csv", "context,start,end\nA mill.,2,6\n", True),
+        ("a.csv", "text,start,end\nA mill.,2,6\n", True),
+        ("a.csv", "text,start,end\nAn old mill.,1200,3400\n", False),
+        ("a.csv", "target,text\nmill,Two mills.\n", True),
+        ("a.csv", "target,text\n1,A mill since 1901.\n", False),
     ],
-    ids=range(6),
+    ids=range(11),
 )
 def test_context_tables_are_told_from_corpora(tmp_path, name, content, expected):
     assert is_context_table(save(tmp_path / name, content)) is expected
+
+
+@pytest.mark.parametrize(
+    ("positions", "span", "note"),
+    [
+        *((lone, (26, 30), "") for lone in ("26", "27", "26.0", "6")),
+        ("NA", None, ""),
+        ("Aug-04", (4, 8), "a date"),
+        ("2021-04-08", (4, 8), "a date"),
+        ("90-94", None, "fit no word"),
+        ("soon", None, "fit no word"),
+        ("22-25", (26, 30), "point at “old”; took the nearest mention"),
+    ],
+)
+def test_positions_that_need_care(tmp_path, positions, span, note):
+    content = f"word,context,positions\nmill,The mill is beside an old mill.,{positions}\n"
+    table = with_checked_targets(read_contexts(save(tmp_path / "a.csv", content)), Language("en"))
+    assert table.contexts[0].span == span
+    assert note in table.notes.get(0, "") and bool(table.notes) == bool(note)
+
+
+def test_an_irregular_form_stays_the_target(tmp_path):
+    content = "word,context,positions\ngo,She went to go.,4-8\ngo,She yede home.,4-8\n"
+    table = with_checked_targets(read_contexts(save(tmp_path / "a.csv", content)), Language("en"))
+    assert [context.span for context in table.contexts] == [(4, 8), (4, 8)]
+    assert table.notes == {1: "the positions point at “yede”"}

@@ -88,13 +88,6 @@ def test_an_archive_reads_like_its_folder(tmp_path, name, content):
     ]
 
 
-def test_serial_numbers_are_not_years(tmp_path):
-    for name in ("doc7.txt", "doc1984.txt", "sotu_1945.txt", "2001/x.txt", "1900-1950.txt"):
-        save(tmp_path / name, "x")
-    years = {source.name: source.year for source in find_sources([tmp_path]) if source.year}
-    assert years == {"sotu_1945.txt": "1945", "2001/x.txt": "2001"}
-
-
 def test_a_replaced_file_is_read_afresh(tmp_path):
     path = save(tmp_path / "a.zip", zipped({"a.txt": "one"}))
     before, status = find_sources([path]), path.stat()

@@ -9,6 +9,7 @@ import pytest
 
 import wsi_core
 from tests.conftest import planted_documents
+from tests.corpora import spanish
 from wsi_core.cli import main
 from wsi_core.tagging import files
 
@@ -162,3 +163,43 @@ def test_a_mistake_loses_nothing(grown, tmp_path, capsys, source, out, message):
     assert tag(grown, tmp_path / source, tmp_path / out) == 1
     assert message in capsys.readouterr().err
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == contents
+
+
+@pytest.mark.parametrize("kind", ["jsonl", "parquet"])
+def test_records_keep_their_types_and_nesting(model, tmp_path, kind):
+    record = {"n": 3, "word": "bank", "context": "Loan bank", "by": {"k": [1.5]}, "x": None}
+    (tmp_path / "in.jsonl").write_text(json.dumps(record))
+    tag(model, tmp_path / "in.jsonl", out := tmp_path / f"out.{kind}")
+    (row,) = read(out)
+    assert {name: row[name] for name in record} == record
+    assert row["predict_sense_id"].startswith("bank#")
+
+
+def test_doubtful_positions_are_noted_beside_the_sense(model, tmp_path, capsys):
+    (tmp_path / "in.csv").write_text("word,context,positions\nbank,The river bank,4-9\n")
+    tag(model, tmp_path / "in.csv", tmp_path / "out.csv")
+    (row,) = read(tmp_path / "out.csv")
+    assert row["predict_sense_id"].startswith("bank#")
+    assert "point at “river”" in row["predict_note"]
+    assert "in doubt in 1 row" in capsys.readouterr().err
+
+
+def test_a_file_of_words_goes_on_past_unknown_ones(model, texts, tmp_path, capsys, caplog):
+    (words := tmp_path / "words.txt").write_text("zzyzx\nbank\nguitar lava\n")
+    assert tag(model, texts, tmp_path / "out.csv", "--words", str(words)) == 0
+    assert {row["word"] for row in read(tmp_path / "out.csv")} == {"bank"}
+    messages = capsys.readouterr().err
+    assert "zzyzx" in messages and "guitar lava" in messages
+    assert [found.word for found in model.tag("The bank.", ["zzyzx", "bank"])] == ["bank"]
+    assert "zzyzx" in caplog.text
+    assert tag(model, texts, tmp_path / "out.csv", "--words", "zzyzx") == 1
+
+
+def test_losses_and_another_language_are_named(grown, texts, tmp_path, capsys):
+    tag(grown, texts, tmp_path / "out.csv")
+    assert "looks" not in capsys.readouterr().err
+    (tmp_path / "in.csv").write_text(f'id,text\n1,"{spanish(9, 0)}"\n2,\n', "utf-8")
+    tag(grown, tmp_path / "in.csv", tmp_path / "out.csv")
+    messages = capsys.readouterr().err
+    assert "This text looks Spanish" in messages
+    assert "in.csv: left out 1 of 2 rows" in messages

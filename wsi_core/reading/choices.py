@@ -1,6 +1,7 @@
 """What a person says about reading their files, handed to the sources that it concerns."""
 
 import codecs
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -20,6 +21,7 @@ TextColumns: TypeAlias = str | Sequence[str] | Mapping[str, str] | None
 
 _EVERY_FILE = "*"
 _MOST_OPENED = 40
+_TABLE_NAME = re.compile(r"\.([ct]sv|jsonl?|parquet|xlsx?|ods)\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -64,9 +66,12 @@ def encoded_file(path: str | Path, encoding: str | None, name: str | None = None
 
 
 def table_columns(sources: Sequence[Source]) -> dict[str, list[str]]:
-    """The columns to choose from, by table. Of very many files, only the largest are opened."""
+    """The columns to choose from, by table. Of very many files, only the likeliest are opened."""
     tables = {}
-    for source in filter(is_table, sorted(sources, key=lambda s: -s.size)[:_MOST_OPENED]):
+    likeliest = sorted(
+        sources, key=lambda source: (not _TABLE_NAME.search(source.name), -source.size)
+    )
+    for source in filter(is_table, likeliest[:_MOST_OPENED]):
         with suppress(UnreadableFile):
             if len(columns := column_names(source)) > 1:
                 tables[source.name] = columns

@@ -38,7 +38,7 @@ class ContextTable:
             return list(self.losses)
         row = min(self.notes)
         doubts = (
-            f"The positions of {counted(len(self.notes), 'row')} are in doubt. "
+            f"Positions are in doubt in {counted(len(self.notes), 'row')}. "
             f"In row {row + 1:,}, {self.notes[row]}."
         )
         return [*self.losses, doubts]

@@ -34,6 +34,11 @@ def year_of(date: str) -> int | None:
     return year if year <= LATEST_YEAR else None
 
 
+def early_year(field: str, cell: str) -> int | None:
+    """Three digits are a year only under that very name."""
+    return int(cell) if field.casefold() == "year" and re.fullmatch(r"[1-9]\d\d", cell) else None
+
+
 def only_year(text: str) -> int | None:
     """The one year that a text names. 1996-97 counts as 1996; a longer period is no year."""
     years = sorted({int(year) for year in YEAR.findall(text)})
@@ -72,6 +77,9 @@ class DateColumn:
             return None
         fitting = [year for year in self.years if year % 100 == short and year <= LATEST_YEAR]
         return fitting[0] if len(fitting) == 1 else None
+
+    def is_date(self, cell: str) -> bool:
+        return bool(year_of(cell)) or self.short_year(cell) is not None
 
     def short_year(self, cell: str) -> int | None:
         """The two digits that stand for the year, if it is clear which they are."""

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from wsi_core.errors import WsiError
 from wsi_core.reading.columns import DATE, find_column
-from wsi_core.reading.dates import YEAR, only_year, year_of
+from wsi_core.reading.dates import YEAR, early_year, only_year, year_of
 from wsi_core.reading.source import ARCHIVE, Source
 
 _EARLIEST_YEAR = 1400  # a smaller number in a name is more likely a serial number
@@ -55,25 +55,36 @@ def _evident_years(names: Sequence[str]) -> dict[str, int | None]:
     parts = {place: place.rpartition("/")[2] for name in names for place in _places(name)}
     legible = {part: _NO_DATE.sub(" ", part) for part in set(parts.values())}
     serial, files = _serial_slots(set(legible.values())), set(names)
-    days = defaultdict(set)
-    for part in legible:
-        if day := _DAY.search(part):
-            days[_shape(part)].add(day[0])
+    collections = {p for p, part in parts.items() if p not in files or _COLLECTION.search(part)}
+    exports = _export_names({parts[place] for place in collections})
     years = {}
     for place, part in parts.items():
         if not (found := YEAR.search(text := legible[part])):
             continue
         if _DAY.search(text):
-            # On many texts, a moment is that of their export. So is a day that is not in a series.
-            is_lone = len(days[_shape(part)]) == 1 and any(map(str.isalpha, part))
-            if (place not in files or _COLLECTION.search(part)) and (
-                is_lone or _MOMENT.search(part)
-            ):
+            if place in collections and part in exports:
                 continue
         elif int(found[1]) < _EARLIEST_YEAR or serial & _slots(text, found):
             continue
         years[place] = only_year(_MOMENT.sub(r"\1", text))
     return years
+
+
+def _export_names(parts: set[str]) -> set[str]:
+    """On a folder, archive or table, a time of day tells when it was saved, not written.
+
+    So does a day beside other words, unless it is one of a series.
+    """
+    dated = {part: day for part in parts if (day := _DAY.search(part))}
+    series = defaultdict(set)
+    for part, day in dated.items():
+        series[part[: day.start()]].add(day[0])
+    return {
+        part
+        for part, day in dated.items()
+        if _MOMENT.search(part)
+        or (len(series[part[: day.start()]]) == 1 and _EXTENSION.sub("", part) != day[0])
+    }
 
 
 def _shape(text: str) -> str:
@@ -131,7 +142,7 @@ def with_fields(sources: Sequence[Source], pattern: str) -> list[Source]:
         year, dated_by = source.year, source.dated_by
         if date := find_column(fields, DATE):
             cell = fields.pop("year", None) or fields[date]
-            year = cell.lstrip("0") if len(cell) < 4 else str(year_of(cell) or "")
+            year = str(year_of(cell) or early_year(date, cell.lstrip("0")) or "")
             dated_by = "the name pattern"
         elif year in fields.values():  # the number has turned out to be something else
             year = ""

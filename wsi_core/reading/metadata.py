@@ -6,12 +6,11 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
 
 from wsi_core.reading.columns import DATE, TITLE, find_column
-from wsi_core.reading.dates import year_of
+from wsi_core.reading.dates import early_year, year_of
 
 _ATTRIBUTE = re.compile(
     r"""\s([\w:.-]++)\s*=\s*(?:"([^"]*)"|'([^']*)'|(.*?)(?=\s[\w:.-]+=|/?>$))"""
 )
-_EARLY_YEAR = re.compile(r"[1-9]\d\d")
 
 
 def described(
@@ -31,10 +30,13 @@ def described(
     title, date = _title_and_date(tuple(fields))
     if title:
         merged["title"] = fields[title]
-    if date and (year := dating(fields) if dating else year_of(fields[date])):
-        merged["year"] = str(year)
-    elif "year" in fields and not _EARLY_YEAR.fullmatch(fields["year"]):
+    year = date and (
+        dating(fields) if dating else year_of(fields[date]) or early_year(date, fields[date])
+    )
+    if not year and "year" in fields:
         merged["original year"] = merged.pop("year")
+    if year := year or meta.get("year"):
+        merged["year"] = str(year)
     return merged
 
 

@@ -14,7 +14,7 @@ from wsi_core.reading.columns import (
     is_text_name,
     plain_name,
 )
-from wsi_core.reading.dates import DateColumn
+from wsi_core.reading.dates import TIME, DateColumn, early_year
 from wsi_core.reading.documents import Document
 from wsi_core.reading.metadata import described, find_field
 from wsi_core.reading.records import Record
@@ -34,7 +34,7 @@ def as_documents(records: Iterator[Record], source: Source, account: Account) ->
         return
     texts, years = _Texts(sample, source.text_columns), _Years(held, source.years_from)
     meta, year_of = source.meta, years.of
-    if years.columns:  # a row without a date is not of the year in which the table was saved
+    if years.has_dates:  # a row without a date is not of the year in which the table was saved
         meta.pop("year", None)
     rows = documents = 0
     for rows, record in enumerate(chain(held, records), start=1):
@@ -148,25 +148,33 @@ class _Years:
 
     def __init__(self, sample: Sequence[Record], years_from: int | None) -> None:
         self._years_from = years_from
-        self.columns = {
-            name: DateColumn.of((record.get(name, "") for record in sample), years_from)
-            for name in _date_columns(list({name: None for record in sample for name in record}))
+        names = list({name: None for record in sample for name in record})
+        cells = {
+            name: {record.get(name, "") for record in sample}
+            for name in names
+            if find_field([name], DATE)
         }
+        columns = {name: DateColumn.of(cells[name], years_from) for name in cells}
+        # "published" may hold true or false, and "timestamp" a time within a recording.
+        dated = [name for name in columns if any(map(columns[name].is_date, cells[name]))]
+        self.has_dates = bool(dated)
+        self._columns = {name: columns[name] for name in _date_columns(dated or list(columns))}
         self.dated, self._undated = Counter[str](), Counter[tuple[str, bool]]()
         self._examples: dict[tuple[str, bool], str] = {}
 
     def of(self, fields: Mapping[str, str]) -> int | None:
-        if not self.columns:  # the first dates come late in the file
-            self.columns = {
+        if not self._columns:  # the first dates come late in the file
+            self._columns = {
                 n: DateColumn.of([], self._years_from) for n in _date_columns([*fields])
             }
         failed = None
-        for name, column in self.columns.items():
+        for name, column in self._columns.items():
             if cell := fields.get(name):
-                if year := column.year(cell):
+                if year := column.year(cell) or early_year(name, cell):
                     self.dated[name] += 1
                     return year
-                failed = failed or (name, column.short_year(cell) is not None)
+                if not failed and any(map(str.isdecimal, TIME.sub("", cell))):
+                    failed = name, column.short_year(cell) is not None
         if failed:
             self._undated[failed] += 1
             self._examples.setdefault(failed, fields[failed[0]][:40])

@@ -1,6 +1,7 @@
 """What a person should know before trusting tags: unknown words, and text in another language."""
 
 from collections.abc import Iterable, Sequence
+from itertools import compress
 
 import numpy as np
 
@@ -13,7 +14,8 @@ from wsi_core.text.vocabulary import RARE_ID
 PASSAGE = 500  # characters
 _PASSAGES = 100
 _FEWEST_WORDS = 12  # detection goes wrong on less
-_FOREIGN_SHARE = 0.25  # of a passage's words unknown to the model, above which it is in doubt
+_UNKNOWN_SHARE = 0.25  # of a passage's words: with more that the model lacks, it is in doubt
+_FUNCTION_SHARE = 0.2  # and so it is with fewer function words
 _NOTABLE_SHARE = 0.1
 
 
@@ -43,7 +45,7 @@ def foreign_text(model: CuratedModel, texts: Sequence[str]) -> list[str]:
     whole = " ".join(text[: _PASSAGES * PASSAGE // step] for text in texts[::step])
     starts = range(0, len(whole), max(PASSAGE, len(whole) // _PASSAGES))
     passages = [whole[start : start + PASSAGE] for start in starts]
-    doubtful = [(passage, len(passage)) for passage in _full_of_unknown_words(model, passages)]
+    doubtful = [(passage, len(passage)) for passage in _in_doubt(model, passages)]
     weight = sum(size for _, size in doubtful) / max(1, sum(map(len, passages)))
     if weight < _NOTABLE_SHARE:  # detection takes long to load
         return []
@@ -53,13 +55,13 @@ def foreign_text(model: CuratedModel, texts: Sequence[str]) -> list[str]:
             amount = "This text" if share > 0.9 else f"About {share:.0%} of this text"
             other = Language(code).name
             notices.append(
-                f"{amount} looks {other}, but the model {model.name} is in {own.name}, so its tags "
-                f"there mean nothing. Choose a model in {other}."
+                f"{amount} looks {other}, but the model {model.name} is in {own.name}, so such "
+                f"tags mean nothing. Choose a model in {other}."
             )
     return notices
 
 
-def _full_of_unknown_words(model: CuratedModel, passages: list[str]) -> list[str]:
+def _in_doubt(model: CuratedModel, passages: list[str]) -> list[str]:
     # A script without spaces has few words by this count, and many bytes.
     passages = [
         p
@@ -69,8 +71,14 @@ def _full_of_unknown_words(model: CuratedModel, passages: list[str]) -> list[str
     if not passages:
         return []
     text = index_texts(model.vocabulary, passages)
-    unknown, known = (
+    is_rare, is_known = text.terms == RARE_ID, text.terms >= len(MARKS)
+    words, unknown, function_words = (
         np.bincount(text.text_of(np.flatnonzero(chosen)), minlength=len(passages))
-        for chosen in (text.terms == RARE_ID, text.terms >= len(MARKS))
+        for chosen in (
+            is_rare | is_known,
+            is_rare,
+            is_known & (text.terms < model.vocabulary.first_word),
+        )
     )
-    return [passages[at] for at in np.flatnonzero(unknown > _FOREIGN_SHARE * (unknown + known))]
+    is_odd = (unknown > _UNKNOWN_SHARE * words) | (function_words < _FUNCTION_SHARE * words)
+    return list(compress(passages, is_odd))

@@ -33,6 +33,12 @@ def test_reads_what_gensim_writes_whatever_the_name(tmp_path, keyed, name, optio
     np.testing.assert_allclose(vectors, expected, rtol=1e-6)
 
 
+@pytest.mark.parametrize("header", ["", "4 2\n"])
+def test_a_key_with_a_space_is_passed_over(tmp_path, header):
+    (tmp_path / "v").write_text(header + "mill pond 5 6\nmill 1 2\nmill 13 7 8\nweir 3 4\n")
+    assert read_word2vec(tmp_path / "v", ["mill", "weir"]).tolist() == [[1, 2], [3, 4]]
+
+
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
