@@ -8,7 +8,7 @@ import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from pages.shared.charts import chart, download_numbers
-from pages.shared.feedback import progress_bar, showing_errors
+from pages.shared.feedback import progress_bar, showing_errors, warn
 from pages.shared.models import current_model
 from pages.shared.text import plain
 from pages.shared.uploaded_tables import choose_encoding, kept_upload, uploaded_source
@@ -198,8 +198,7 @@ def show_labelling(study: Study) -> None:
     if upload is None:
         st.caption("Until you upload some, here are the lines that were not used for training.")
     columns, notices = study.predicted(upload, choose_encoding(upload.file_id) if upload else None)
-    for notice in notices:
-        st.warning(plain(notice), icon=":material/warning:")
+    warn(notices)
     shown = sorted(columns, key=lambda name: not name.startswith("predict"))
     st.dataframe({name: columns[name][:_SHOWN_ROWS] for name in shown}, hide_index=True, height=260)
     rows = list(zip(*columns.values(), strict=True))
@@ -236,8 +235,7 @@ lines = study.labelled.words[
 with controls.popover("Settings"):
     folds = st.number_input("Folds", 3, 20, 10, key="folds", bind="query-params")
     window = st.number_input("Lemmas in Table 2", 1, 50, 5, key="window", bind="query-params")
-for note in [*study.table.notices(), *study.labelled.notes(), *caveats(lines, folds)]:
-    st.warning(plain(note), icon=":material/warning:")
+warn([*study.table.notices(), *study.labelled.notes(), *caveats(lines, folds)])
 
 # The quick parts are drawn first, whatever their place on the page.
 summary, papers, labelling = st.container(), st.container(), st.container()

@@ -13,7 +13,7 @@ from zlib import crc32
 import streamlit as st
 
 from pages.shared.charts import download_numbers
-from pages.shared.feedback import progress_bar
+from pages.shared.feedback import progress_bar, warn
 from pages.shared.models import current_model, read_only
 from pages.shared.starters import starter_words
 from pages.shared.text import plain, sense_badge
@@ -50,7 +50,6 @@ EXAMPLE = (
 _SHOWN_CHARACTERS = 20_000
 _SHOWN_DOCUMENTS = 50
 _SHOWN_ROWS = 500
-_SHOWN_LOSSES = 5
 _SHARED_BYTES = 400_000
 _EXAMINED_WORDS = 60
 _UNSURE = 0.6
@@ -96,11 +95,6 @@ def text_html(text: str, marks: Sequence[Marked]) -> str:
             done = mark.end
     paragraphs = "".join([*parts, escape(text[done:])]).splitlines()
     return "".join(f'<p dir="auto">{line}</p>' for line in paragraphs if line.strip())
-
-
-def warn(notices: Sequence[str]) -> None:
-    for notice in notices:
-        st.warning(plain(notice), icon=":material/warning:")
 
 
 def show_texts(tagger: Tagger, texts: Sequence[str]) -> None:
@@ -196,13 +190,8 @@ def show_file(
     if done:
         label = f"Download {done.report.rows:,} rows (CSV)"
         st.download_button(label, done.data, done.name, MIME_TYPES["csv"], on_click="ignore")
-        warn([f"Skipped: {reason}" for reason in done.report.skipped[:_SHOWN_LOSSES]])
-        warn(done.report.losses[:_SHOWN_LOSSES])
-        if more := sum(
-            len(some[_SHOWN_LOSSES:]) for some in (done.report.skipped, done.report.losses)
-        ):
-            st.caption(f"And {more:,} more such notes.")
-        warn(done.report.notices)
+        skipped = [f"Skipped: {reason}" for reason in done.report.skipped]
+        warn([*done.report.notices, *skipped, *done.report.losses])
         if done.report.abstentions:
             st.caption(f"{done.report.abstentions:,} of them have no sense; predict_note says why.")
     if done and is_table:

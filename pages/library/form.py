@@ -10,6 +10,7 @@ import streamlit as st
 from pages.library.choosing import choose_texts, language_names
 from pages.library.reading import choose_reading, preview_of
 from pages.library.wording import disk_size, rough_words
+from pages.shared.feedback import warn
 from pages.shared.text import plain
 from wsi_core.library import jobs
 from wsi_core.library.models import (
@@ -127,10 +128,7 @@ def _choose_base(
 
 
 def _show_preview(seen: Preview, tokens: Sequence[Token]) -> None:
-    for reason in seen.skipped[:3]:
-        st.warning(plain(f"This will be skipped. {reason}"), icon=":material/warning:")
-    for loss in seen.losses[:5]:
-        st.warning(plain(loss), icon=":material/warning:")
+    warn([*(f"This will be skipped. {reason}" for reason in seen.skipped[:3]), *seen.losses])
     st.markdown("##### Preview")
     rows = [
         {"Text": document.text[:_OPENING], **{f"{k} ": v for k, v in document.meta.items()}}

@@ -12,7 +12,7 @@ from pages.shared.text import plain
 from wsi_core.library.jobs import jobs
 from wsi_core.library.models import LONGEST_NAME, Listing, delete_model, rename_model
 from wsi_core.model import Model
-from wsi_core.reading.report import counted, findings, losses_in
+from wsi_core.reading.report import as_sentence, counted, findings, grouped, losses_in
 
 _SHOWN_ROWS = 200
 
@@ -85,17 +85,16 @@ def show_report(model: Model, *, key: str) -> None:
         {"File": row["file"], "Why it was skipped": row["reason"].removeprefix(row["file"] + ": ")}
         for row in report["skipped"]
     ]
-    losses = [
-        {"File": file, "Note": loss[0].upper() + loss[1:]} for file, loss in losses_in(report)
-    ]
     _show_files(f"Skipped {counted(len(skipped), 'file')}.", skipped)
-    partial = counted(len({row["File"] for row in losses}), "file")
-    _show_files(f"Something was left out or assumed in {partial}.", losses)
     notes = defaultdict(list)
-    for row in losses:
-        notes[row["File"]].append(row["Note"])
+    for file, loss in losses_in(report):
+        notes[file].append(loss)
+    _show_files(
+        f"Something was left out or assumed in {counted(len(notes), 'file')}.",
+        [{"File": files, "Note": as_sentence(loss)} for files, loss in grouped(losses_in(report))],
+    )
     rows = [
-        {"File": name, "Why it was skipped": "", "Note": " ".join(notes[name])}
+        {"File": name, "Why it was skipped": "", "Note": " ".join(map(as_sentence, notes[name]))}
         for name in report["read"]
     ] + [row | {"Note": ""} for row in skipped]
     download_numbers(rows, f"{model.name}-files", key=f"{key}_files", label="List of files")
@@ -104,7 +103,7 @@ def show_report(model: Model, *, key: str) -> None:
 def _show_files(headline: str, rows: list[dict[str, str]]) -> None:
     if rows:
         st.warning(headline, icon=":material/warning:")
-        with st.container(height=240 if len(rows) > 3 else "content", border=False):
+        with st.container(height=320 if len(rows) > 5 else "content", border=False):
             st.table([{k: plain(v) for k, v in row.items()} for row in rows[:_SHOWN_ROWS]])
 
 

@@ -1,7 +1,7 @@
 """Errors and progress, as a page shows them."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 import streamlit as st
@@ -13,6 +13,7 @@ from wsi_core.progress import Progress
 from wsi_core.storage.home import cache_folder, data_folder
 
 _REDRAW_SECONDS = 0.15
+_SHOWN_NOTICES = 8
 
 
 def show_error(error: Exception) -> bool:
@@ -25,6 +26,16 @@ def show_error(error: Exception) -> bool:
             message = message.replace(str(folder), folder.name)
     st.error(plain(message), icon=":material/error:")
     return True
+
+
+def warn(notices: Sequence[str]) -> None:
+    """Any number of warnings, in one box."""
+    lines = [plain(notice) for notice in notices[:_SHOWN_NOTICES]]
+    if more := len(notices) - len(lines):
+        lines.append(f"And {more:,} more.")
+    if lines:
+        text = "\n".join(f"- {line}" for line in lines) if lines[1:] else lines[0]
+        st.warning(text, icon=":material/warning:")
 
 
 @contextmanager

@@ -13,6 +13,7 @@ from wsi_core.hybrid.toys import Plane
 from wsi_core.inventory.curated import CuratedModel
 from wsi_core.reading.labels import clean_labels
 from wsi_core.reading.numbers import read_numbers
+from wsi_core.reading.report import as_sentence
 from wsi_core.reading.tables import Table
 from wsi_core.senses.palette import sense_colour
 from wsi_core.storage.files import to_json
@@ -48,7 +49,7 @@ def table_plane(table: Table, x: str, y: str, label: str, seed: int = 0) -> tupl
     points = np.column_stack([columns[x][0], columns[y][0]])
     names = np.array([name or "" for name in clean_labels(_cells(table, label))], object)
     usable = np.flatnonzero((np.abs(points) < 1e100).all(axis=1) & (names != ""))
-    notes = [loss[0].upper() + loss[1:] for loss in table.losses]
+    notes = [as_sentence(loss) for loss in table.losses]
     for name, (_, is_guess) in columns.items():
         if is_guess:
             notes.append(f"The commas in {name} may mark thousands or decimals: check its values.")

@@ -10,6 +10,7 @@ LATEST_YEAR = datetime.now(UTC).year + 1
 _YEAR, _MONTH, _DAY = r"1\d{3}|20\d\d", r"(?:0[1-9]|1[0-2])", r"(?:0[1-9]|[12]\d|3[01])"
 YEAR = re.compile(rf"(?<!\d)({_YEAR})(?:{_MONTH}{_DAY}(?:\d{{4}}|\d{{6}})?)?(?!\d)")
 TIME = re.compile(r"(?:\d\d?:\d\d(?::\d\d)?|(?<=\d)T\d{4,6})(?:[.,]\d+)?(?: ?[-+]\d{4})?")
+_ISO = re.compile(rf"({_YEAR})-\d\d-\d\d(?:[ T]\d\d:[\d:.+Z-]*)?")
 _WHOLE = re.compile(rf"(1[5-9]\d\d|20\d\d){_MONTH}|[0-3]\d[0-3]\d(19\d\d|20\d\d)")
 _DECADE = re.compile(r"\d{3}0['’]?s\b")
 _SHORT_SPAN = re.compile(r"(?<![\d/-])(\d\d)(\d\d)[-–/](\d\d)(?![\d/-])")
@@ -23,7 +24,9 @@ _NEAR = 25  # years: how far a two-digit year may lie outside the others of its 
 def year_of(date: str) -> int | None:
     """The year of a date that gives it in full."""
     date = date.strip()
-    if re.fullmatch(r"[1-6]\d{4}(\.\d+)?", date):  # a spreadsheet's count of days
+    if (usual := _ISO.fullmatch(date)) and not _ZERO.match(date):
+        year = int(usual[1])
+    elif re.fullmatch(r"[1-6]\d{4}(\.\d+)?", date):  # a spreadsheet's count of days
         year = (datetime(1899, 12, 30) + timedelta(days=float(date))).year
     elif unix := re.fullmatch(r"([1-9]\d{8}|1[0-8]\d{8})(\d{3}|\.\d+)?", date):
         year = datetime.fromtimestamp(int(unix[1]), UTC).year

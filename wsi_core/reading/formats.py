@@ -76,9 +76,12 @@ def read_source(
                     yield Document(piece, document.meta, None, document.continues or number > 0)
             elif document.text:
                 yield document
-        account.losses[:0] = [*filter(None, [source.misfit]), *stream.losses]
+        account.losses[:0] = stream.losses
         if is_empty:
-            raise UnreadableFile("there is no text in it. Leave it out, or save it again.")
+            causes = "".join(f" ({loss.rstrip('.')})" for loss in account.losses[-1:])
+            raise UnreadableFile(f"there is no text in it{causes}. Leave it out, or save it again.")
+        if source.misfit:
+            account.losses.append(source.misfit)
 
 
 def _counting_years(

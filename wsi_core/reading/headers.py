@@ -32,7 +32,8 @@ def under_header(rows: Iterator[Row], separator: str | None, losses: list[str]) 
         title = " ".join(" ".join(sample[0]).split())[:60]
         losses.append(f"left out {counted(place, 'row')} above the table, starting “{title}”.")
     header, *body = sample[place:]
-    width = max(_extent(row[: len(header)]) for row in sample[place:])
+    if (width := _extent(header)) < len(header):
+        width = max(_extent(row[: len(header)]) for row in sample[place:])
     if not _is_header(header, body[:_SAMPLE]):
         header, body = [""] * width, [header, *body]
         losses.append("the first row looks like data, so the columns are numbered, not named.")

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from contextlib import suppress
+from unicodedata import normalize
 
 import numpy as np
 
@@ -15,7 +16,7 @@ _GROUPED = {
 
 def read_numbers(cells: Sequence[str]) -> tuple[np.ndarray, bool]:
     """The cells' numbers, or NaN; and whether "2,400" had to be read without evidence."""
-    cells = [_DECORATION.sub("", cell).replace("−", "-") for cell in cells]
+    cells = [_DECORATION.sub("", normalize("NFKC", cell)).replace("−", "-") for cell in cells]
     thousands, is_guess = _thousands_mark([cell for cell in cells if cell[-1:].isdecimal()])
     numbers = np.full(len(cells), np.nan)
     for place, cell in enumerate(cells):

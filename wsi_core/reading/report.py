@@ -21,18 +21,27 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
+def as_sentence(loss: str) -> str:
+    """A loss is worded to follow its file's name. This is for where it stands alone."""
+    return loss[:1].upper() + loss[1:]
+
+
 def listed(names: Sequence[str], most: int = _FILES_NAMED) -> str:
     """As in "a, b, c and 12 more"."""
     *firsts, last = names if len(names) <= most else [*names[:most], f"{len(names) - most:,} more"]
     return f"{', '.join(firsts)} and {last}" if firsts else last
 
 
-def loss_lines(losses: Iterable[tuple[str, str]]) -> list[str]:
-    """A line for each different loss, with the files that had it."""
+def grouped(losses: Iterable[tuple[str, str]]) -> list[tuple[str, str]]:
+    """Each different loss once, after the files that had it."""
     files = defaultdict(list)
     for file, loss in losses:
         files[loss].append(file)
-    return [f"{listed(names)}: {loss}" for loss, names in files.items()]
+    return [(listed(names), loss) for loss, names in files.items()]
+
+
+def loss_lines(losses: Iterable[tuple[str, str]]) -> list[str]:
+    return [f"{files}: {loss}" for files, loss in grouped(losses)]
 
 
 def losses_in(report: Mapping[str, Any]) -> list[tuple[str, str]]:
