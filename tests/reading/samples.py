@@ -16,10 +16,10 @@ def save(path: Path, content: str | bytes) -> Path:
 
 
 def documents(path: Path | str, text_column: str | None = None) -> list[Document]:
-    return read(path, text_column=text_column)[0]
+    return accounted(path, text_column=text_column)[0]
 
 
-def read(path: Path | str, **choices) -> tuple[list[Document], Account]:
+def accounted(path: Path | str, **choices) -> tuple[list[Document], Account]:
     """The documents of some files, and one account of them all."""
     account, sources = Account(), Choices(**choices).applied_to(find_sources([path]))
     return [document for source in sources for document in read_source(source, account)], account

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.reading.samples import read, save
+from tests.reading.samples import accounted, save
 from wsi_core.errors import WsiError
 from wsi_core.reading.dates import year_of
 from wsi_core.reading.file_names import with_fields, with_years
@@ -9,7 +9,7 @@ from wsi_core.reading.source import Source
 
 def years(tmp_path, cells, name="a.csv", column="date", **choices):
     content = f"{column};text\n" + "".join(f"{cell};The mill stood still.\n" for cell in cells)
-    documents, account = read(save(tmp_path / name, content), **choices)
+    documents, account = accounted(save(tmp_path / name, content), **choices)
     return [int(document.meta.get("year", 0)) for document in documents], account
 
 
@@ -97,7 +97,7 @@ def test_years_in_names(expected):
 def test_a_pattern_takes_fields_from_names(tmp_path):
     for name in ("talks/0950-Ann Lee-Roe.txt", "talks/0000-Bo.txt", "talks/notes.txt"):
         save(tmp_path / name, "The mill stood still.")
-    documents, account = read(tmp_path, name_pattern="{genre}/{year}-{speaker}")
+    documents, account = accounted(tmp_path, name_pattern="{genre}/{year}-{speaker}")
     assert [[d.meta.get(name) for name in ("genre", "year", "speaker")] for d in documents] == [
         ["talks", None, "Bo"],
         ["talks", "950", "Ann Lee-Roe"],

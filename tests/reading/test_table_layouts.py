@@ -6,9 +6,11 @@ import math
 import pytest
 import xlsxwriter
 
-from tests.reading.samples import read, save, texts
+from tests.reading.samples import accounted, save, texts
 from wsi_core.errors import WsiError
 from wsi_core.reading import workbooks
+from wsi_core.reading.choices import Choices
+from wsi_core.reading.finding import find_sources
 from wsi_core.reading.numbers import read_numbers
 from wsi_core.reading.tables import read_table
 from wsi_core.reading.word_lists import read_words
@@ -18,7 +20,7 @@ RECORDS = [{"text": ONE, "year": 1901}, {"text": TWO, "year": 1902}]
 
 
 def dated_texts(path):
-    return [(document.text, document.meta.get("year")) for document in read(path)[0]]
+    return [(document.text, document.meta.get("year")) for document in accounted(path)[0]]
 
 
 @pytest.mark.parametrize(
@@ -49,7 +51,7 @@ def test_json_of_texts_by_id_and_of_one_record(tmp_path):
 
 def test_other_records_of_a_json_file_are_named(tmp_path):
     value = {"users": [{"name": "Lee"}] * 3, "posts": RECORDS}
-    documents, account = read(save(tmp_path / "a.json", json.dumps(value)))
+    documents, account = accounted(save(tmp_path / "a.json", json.dumps(value)))
     assert len(documents) == 2
     assert "3 records under “users”" in account.losses[0]
 
@@ -57,7 +59,7 @@ def test_other_records_of_a_json_file_are_named(tmp_path):
 @pytest.mark.parametrize("first", ["text", "content"])
 def test_records_that_name_their_text_differently(tmp_path, first):
     records = [{first: ONE}, {"body": TWO}, {"full_text": ONE}, {"remark": TWO}]
-    documents, account = read(save(tmp_path / "a.jsonl", "\n".join(map(json.dumps, records))))
+    documents, account = accounted(save(tmp_path / "a.jsonl", "\n".join(map(json.dumps, records))))
     assert [document.text for document in documents] == [ONE, TWO, ONE]
     assert "“body” and “full_text”" in account.losses[0]
     assert "1 of 4 rows" in account.losses[1] and "row 4" in account.losses[1]
@@ -111,19 +113,19 @@ def test_quoting_that_shows_late(tmp_path, late, expected):
 @pytest.mark.parametrize(("name", "blank"), [("text", 150), ("story", 150), ("body", 2500)])
 def test_a_text_column_that_starts_late(tmp_path, name, blank):
     content = f"title,{name}\n" + "A walk in town,\n" * blank + f"Walk,{ONE} {TWO}\n" * 600
-    documents, account = read(save(tmp_path / "a.csv", content))
+    documents, account = accounted(save(tmp_path / "a.csv", content))
     assert {document.text for document in documents} == {f"{ONE} {TWO}"}
     assert f"left out {blank:,} of {blank + 600:,} rows" in account.losses[0]
 
 
 def test_a_wordier_column_that_was_missed_is_named(tmp_path):
     content = "title,story\n" + "A walk in town,\n" * 1000 + f"Walk,{ONE * 9}\n" * 1000
-    assert "“story” has far more text" in read(save(tmp_path / "a.csv", content))[1].losses[0]
+    assert "“story” has far more text" in accounted(save(tmp_path / "a.csv", content))[1].losses[0]
 
 
 def test_a_title_and_surplus_cells_are_named(tmp_path):
     content = f"Our survey\nid,text,year\n1,{ONE},1901\n2,mill, weir,1902\n3,{TWO},1903\n"
-    title, surplus = read(save(tmp_path / "a.csv", content))[1].losses
+    title, surplus = accounted(save(tmp_path / "a.csv", content))[1].losses
     assert "“Our survey”" in title and "1 row" in surplus
 
 
@@ -140,7 +142,7 @@ def test_every_sheet_is_read_or_named(tmp_path):
             for number, row in enumerate(rows):
                 sheet.write_row(number, 0, row)
         sheet.hide()
-    documents, account = read(path)
+    documents, account = accounted(path)
     assert [document.text for document in documents] == [ONE, ONE, TWO]
     assert "hidden sheet “Old”" in account.losses[0] and "sheet “Key” (1 row)" in account.losses[1]
     assert texts(path, ["Reply", "means"]) == [ONE, ONE, "not asked this time"]
@@ -181,9 +183,16 @@ def test_each_table_has_its_own_text_column(tmp_path, text_column, expected):
     for name in "ab":
         save(tmp_path / f"{name}.csv", f"before,after,id\n{ONE},{TWO},1\n")
     save(tmp_path / "c.csv", f"id,text\n1,{ONE}\n")
-    documents, account = read(tmp_path, text_column=text_column)
+    documents, account = accounted(tmp_path, text_column=text_column)
     assert [document.text for document in documents] == expected
     assert any("no column “after”" in loss for loss in account.losses) == ("after" in text_column)
+
+
+def test_a_chosen_encoding_reaches_every_source(tmp_path):
+    sources = find_sources([save(tmp_path / name, ONE) for name in ("a.txt", "b.csv")])
+    assert [s.encoding for s in Choices(encoding="Windows-1250").applied_to(sources)] == [
+        "cp1250"
+    ] * 2
 
 
 @pytest.mark.parametrize(
@@ -197,7 +206,7 @@ def test_each_table_has_its_own_text_column(tmp_path, text_column, expected):
 )
 def test_a_choice_that_cannot_work_is_refused(tmp_path, choices, message):
     with pytest.raises(WsiError, match=message):
-        read(save(tmp_path / "a.csv", f"id,text\n1,{ONE}\n"), **choices)
+        accounted(save(tmp_path / "a.csv", f"id,text\n1,{ONE}\n"), **choices)
 
 
 @pytest.mark.parametrize(

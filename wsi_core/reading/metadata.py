@@ -35,8 +35,8 @@ def described(
     )
     if not year and "year" in fields:
         merged["original year"] = merged.pop("year")
-    if year := year or meta.get("year"):
-        merged["year"] = str(year)
+    if year or "year" in meta:
+        merged["year"] = str(year or meta["year"])
     return merged
 
 
