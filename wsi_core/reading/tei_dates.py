@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from wsi_core.reading.metadata import YEAR
+from wsi_core.reading.dates import YEAR
 
 # How well a date's place vouches for it. The first is best.
 _WRITTEN, _PRINTED, _MENTIONED = range(3)

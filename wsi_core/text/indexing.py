@@ -28,7 +28,6 @@ def index_corpus(
     language: Language,
     workers: Workers,
     *,
-    text_column: str | None = None,
     base: Vocabulary | None = None,
     grow: bool = True,
     keep_repeats: bool = False,
@@ -36,7 +35,7 @@ def index_corpus(
 ) -> None:
     """Write a `Corpus`, its `Vocabulary` and `report.json` into `folder`."""
     work = folder / "blocks"
-    reading = read_sources(sources, work, language, text_column, workers, progress)
+    reading = read_sources(sources, work, language, workers, progress)
     blocks = [work / name for name in reading.blocks]
     tokenized = workers.shards(partial(tokenize_block, language=language), blocks)
     list(tracked(tokenized, len(blocks), "Finding words", progress))
@@ -51,14 +50,7 @@ def index_corpus(
     _join_documents(blocks, folder)
     tag_names = _join_tags(blocks, folder)
     write_json(folder / "corpus.json", {"tokens": census.tokens, "tag_names": tag_names})
-    write_json(
-        folder / "report.json",
-        {
-            "repeated": census.repeated,
-            "read": reading.read,
-            "skipped": [{"file": name, "reason": reason} for name, reason in reading.skipped],
-        },
-    )
+    write_json(folder / "report.json", reading.report() | {"repeated": census.repeated})
     shutil.rmtree(work)
 
 
