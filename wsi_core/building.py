@@ -41,6 +41,7 @@ class Settings:
     encoding: str | None
     name_pattern: str | None
     years_from: int | None
+    keep_repeats: bool
     topics: int | None
     seed: int
     preset: str | None
@@ -57,6 +58,7 @@ def build(
     encoding: str | None = None,
     name_pattern: str | None = None,
     years_from: int | None = None,
+    keep_repeats: bool = False,
     topics: int | None = None,
     seed: int = 0,
     workers: int | None = None,
@@ -72,6 +74,7 @@ def build(
     So are each file's `encoding` and each table's `text_column`: a name, several, or a mapping
     such as `{"survey.csv": "Answer"}`. A `name_pattern` such as "{year}-{speaker}" takes fields
     from file names, and `years_from` is the earliest year that two digits may stand for.
+    A sentence that is repeated counts once, unless `keep_repeats`.
     `preset="paper"` runs the paper's whole pipeline, and `vectors` is a word2vec file to use.
     `base` names a model whose topics and vectors a small corpus borrows. The same inputs and
     seed give the same model for any `workers`, here or on the Dask cluster at `scheduler`.
@@ -92,6 +95,7 @@ def build(
         encoding,
         name_pattern,
         years_from,
+        keep_repeats,
         topics,
         seed,
         preset,
@@ -182,7 +186,15 @@ def _index(
         _check_base(lender, language.code)
         base = lender.vocabulary if lender else None
         language = base.language if base else language
-        index_corpus(sources, folder, language, workers, base=base, progress=progress)
+        index_corpus(
+            sources,
+            folder,
+            language,
+            workers,
+            base=base,
+            keep_repeats=settings.keep_repeats,
+            progress=progress,
+        )
         return language, corpus_languages(Corpus.load(folder))
 
     guess = preview(sources).language

@@ -68,6 +68,7 @@ def show_form(models: Sequence[Listing]) -> None:
         "Number of topics", 2, 1000, None, placeholder="By size", disabled=bool(base)
     )
     seed = more.number_input("Random seed", 0, 2**32 - 1, 0)
+    keep_repeats = more.checkbox("Count every copy of a repeated sentence")
     label = "Build the example" if texts.is_example else "Build"
     is_busy = any(job.name == name and job.status().state == "running" for job in jobs.jobs())
     is_blocked = is_busy or (bool(namesake) and not replacing)
@@ -82,6 +83,7 @@ def show_form(models: Sequence[Listing]) -> None:
             base=str(base.folder) if base else None,
             topics=None if base else topics,
             seed=seed,
+            keep_repeats=keep_repeats,
         )
         st.rerun()
     if namesake and not namesake.is_own:
@@ -148,6 +150,10 @@ def _show_preview(seen: Preview, tokens: Sequence[Token]) -> None:
 def _chip(token: Token) -> str:
     if not token.is_content:
         return f'<span style="opacity:.5">{escape(token.written)}</span>'
-    lemma = "" if token.term == token.written.lower() else f" <small>[{escape(token.term)}]</small>"
+    lemma = (
+        ""
+        if token.term.lower() == token.written.lower()
+        else f" <small>[{escape(token.term)}]</small>"
+    )
     style = "padding:.15em .35em;border-radius:.35em;white-space:nowrap;background:#8882"
     return f'<span style="{style}">{escape(token.written)}{lemma}</span>'

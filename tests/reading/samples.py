@@ -3,17 +3,12 @@
 import io
 import zipfile
 from collections.abc import Sequence
-from dataclasses import replace
-from importlib import import_module
 from pathlib import Path
 
 from wsi_core.reading.choices import Choices
 from wsi_core.reading.documents import Document
 from wsi_core.reading.finding import find_sources
-from wsi_core.reading.formats import _MODULES, read_source
-from wsi_core.reading.kinds import kind_of
-from wsi_core.reading.source import Source
-from wsi_core.reading.streams import opened
+from wsi_core.reading.formats import read_source
 from wsi_core.reading.report import Account
 
 
@@ -39,11 +34,8 @@ def texts(path: Path | str, text_column: str | None = None) -> list[str]:
 
 def read(path: Path, encoding: str = "") -> tuple[str, list[str]]:
     """All the text of one file, and the losses that its reader names."""
-    source = replace(Source.of_file(path), encoding=encoding)
-    with opened(source) as stream:
-        kind = kind_of(stream)
-        reader = getattr(import_module(f"wsi_core.reading.{_MODULES[kind]}"), f"read_{kind}")
-        return "\n".join(filter(None, (d.text for d in reader(stream, source.meta)))), stream.losses
+    found, account = accounted(path, encoding=encoding or None)
+    return "\n".join(document.text for document in found), account.losses
 
 
 def zip_of(parts: dict[str, str]) -> bytes:

@@ -104,6 +104,16 @@ def test_places_point_into_a_long_wrapped_file(grown, tmp_path, monkeypatch):
     assert all(text[int(row["start"]) : int(row["end"])] == row["form"] for row in rows)
 
 
+def test_places_allow_for_front_matter_and_broken_words(grown, tmp_path):
+    book = DOCUMENTS[0]["text"] + " The embank-\nment fell. " + DOCUMENTS[1]["text"]
+    text = f"Terms.\n*** START OF THE PROJECT GUTENBERG EBOOK A ***\n{book}"
+    (tmp_path / "book.txt").write_text(text, "utf-8")
+    tag(grown, tmp_path / "book.txt", tmp_path / "out.csv")
+    rows = read(tmp_path / "out.csv")
+    assert int(rows[-1]["start"]) > text.index("fell")
+    assert all(text[int(row["start"]) : int(row["end"])] == row["form"] for row in rows)
+
+
 def test_chosen_words_come_with_their_sentences(model, texts, tmp_path):
     tag(model, texts, tmp_path / "out.csv", "--words", "Banks,rock")
     rows = read(tmp_path / "out.csv")

@@ -19,6 +19,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_encoding(parser)
     add("--name-pattern", metavar="PATTERN", help="fields in file names: '{year}-{speaker}'")
     add("--years-from", type=int, metavar="YEAR", help="the earliest that a two-digit year means")
+    add("--keep-repeats", action="store_true", help="count every copy of a repeated sentence")
     add("--topics", type=positive, metavar="N", help="(default: 8 to 128, by corpus size)")
     add("--seed", type=int, default=0, metavar="N", help="(default: 0)")
     add("--preset", choices=["paper"], help="the paper's whole pipeline, which is far slower")

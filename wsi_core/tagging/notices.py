@@ -7,9 +7,9 @@ import numpy as np
 
 from wsi_core.errors import UnknownWord
 from wsi_core.inventory.curated import CuratedModel
-from wsi_core.text.language import MARKS, Language, language_shares
+from wsi_core.text.language import Language, language_shares
 from wsi_core.text.locating import index_texts
-from wsi_core.text.vocabulary import RARE_ID
+from wsi_core.text.spelling import MARKS, RARE_ID
 
 PASSAGE = 500  # characters
 _PASSAGES = 100

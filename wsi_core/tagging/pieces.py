@@ -5,16 +5,19 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wsi_core.reading import limits
 from wsi_core.reading.documents import Document
 from wsi_core.reading.formats import read_source
+from wsi_core.reading.hyphens import HYPHENS
 from wsi_core.reading.kinds import kind_of
-from wsi_core.reading.plain import pieces
+from wsi_core.reading.plain import stretches
 from wsi_core.reading.report import Account
 from wsi_core.reading.source import Source
 from wsi_core.reading.streams import opened
 
-_IS_VISIBLE = np.array([not chr(point).isspace() for point in range(0x3002)])
+# The plain reader changes white space and line-end hyphens, and leaves every other character.
+_IS_VISIBLE = np.array(
+    [not (mark.isspace() or mark in HYPHENS) for mark in map(chr, range(0x3002))]
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,28 +38,22 @@ class Piece:
 
 def read_pieces(source: Source, account: Account, before: int) -> Iterator[Piece]:
     """A source's documents, numbered on from `before`."""
-    number, offset, originals = before, 0, _plain_pieces(source)
+    number, offset, originals = before, 0, _plain_stretches(source)
     for document in read_source(source, account):
         if not document.continues or number == before:
             number, offset = number + 1, 0
-        original = next(originals, document.text)
+        offset, original = next(originals, (offset, document.text))
         yield Piece(
             document, source.name, number, offset, original if original != document.text else None
         )
         offset += len(original)
 
 
-def _plain_pieces(source: Source) -> Iterator[str]:
+def _plain_stretches(source: Source) -> Iterator[tuple[int, str]]:
     """A plain file cut where its reader cuts it, before wrapped lines are joined."""
     with opened(source) as stream:
-        if kind_of(stream) != "plain":
-            return
-        file, blank = stream.text(), ""
-        for piece in pieces(iter(lambda: file.read(limits.PIECE // 4), "")):
-            blank += piece
-            if not piece.isspace():
-                yield blank
-                blank = ""
+        if kind_of(stream) == "plain":
+            yield from stretches(stream)
 
 
 def _visible(text: str) -> np.ndarray:

@@ -7,8 +7,9 @@ from itertools import compress
 
 from wsi_core.reading.contexts import ContextTable
 from wsi_core.reading.documents import Context
-from wsi_core.text.language import Language, fold
+from wsi_core.text.language import Language
 from wsi_core.text.locating import locate, vocabulary_of_texts
+from wsi_core.text.spelling import fold
 
 _WORD = re.compile(r"\w+")
 _STEM = 3  # letters
