@@ -59,7 +59,7 @@ def warm_up() -> None:
     """Do what the first page needs while the browser is still loading."""
     with suppress(WsiError):  # the page will say what is wrong
         model = open_model(served_folder())
-        every_cut(model.induce(starter_words(model)[0]))
+        every_cut(model.induce(starter_words(model)[0], sample=True))
 
 
 def collect_garbage() -> None:

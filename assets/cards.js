@@ -7,6 +7,9 @@ import { Field } from "./fields.js";
 const LEAD = 42; // characters before the word in a shortened example
 const ROOMY = 2; // with so few senses, every card is open
 const CROWDED = 5;
+const BRIEF = 4; // patterns on a closed card
+const TELLING = 10; // lines, from which on the shares of their forms are shown
+const NAME = "proper noun";
 const UNSTABLE = 0.5;
 const REPEATS = "A sentence that the corpus repeats counts once in every other figure";
 const STABILITY = "How well this sense comes back in each half of the texts, from 0 to 1";
@@ -47,6 +50,7 @@ class Card {
     this.explorer.send("look", {
       sense: this.explorer.scene.focus === number ? null : number,
       leaf: null,
+      pattern: "",
       tab: "",
     });
   }
@@ -64,17 +68,22 @@ class Card {
     node.classList.toggle("focused", isFocused);
     node.classList.toggle("open", isOpen);
     node.style = `--colour:${explorer.colours(sense.number)[0]};--share:${100 * sense.share}%;margin-left:${1.4 * (sense.depth ?? 0)}rem`;
-    redraw(this.summary, [sense, isOpen, canEdit, this.editor.hidden], () => [
+    const { alike, pattern } = explorer.scene;
+    const state = [sense, isOpen, canEdit, this.editor.hidden, alike[sense.id], pattern];
+    redraw(this.summary, state, () => [
       this.header(canEdit),
       element("div", { className: "bar" }),
       sense.definition && element("p", { className: "definition", dir: "auto" }, sense.definition),
+      isOpen && this.synonyms(),
       element(
         "p",
         { className: "words" },
         sense.words.map((word) => this.wordLink(word, word)),
       ),
+      this.patterns(isOpen),
       this.examples(isOpen),
       this.facts(),
+      this.double(canEdit),
       isOpen && this.details(),
     ]);
     if (!this.editor.hidden) this.drawEditor();
@@ -104,12 +113,46 @@ class Card {
     );
   }
 
+  synonyms() {
+    const { synonyms = [], label } = this.sense;
+    const more = synonyms.filter((word) => !label.includes(word));
+    const links = more.map((word) => this.wordLink(word, word));
+    return more.length > 0 && element("p", { className: "words synonyms" }, links);
+  }
+
+  /** By relation if there is room; else the commonest few. */
+  patterns(isOpen) {
+    const { patterns = [], number: sense } = this.sense;
+    const link = ({ text, count, key, is_fixed }) =>
+      this.explorer.button(
+        [element("i", {}, text), element("small", {}, ` ${is_fixed ? "fixed phrase, " : ""}${number(count)}`)],
+        "look",
+        { pattern: key, sense, leaf: null, tab: "" },
+        { className: "quiet", title: "Show its lines", ariaPressed: this.explorer.scene.pattern === key },
+      );
+    const row = (...children) => element("p", { className: "patterns", dir: "auto" }, ...children);
+    if (!isOpen)
+      return row(patterns.toSorted((a, b) => b.count - a.count).slice(0, BRIEF).map(link));
+    const relations = Object.entries(Object.groupBy(patterns, ({ relation }) => relation));
+    return relations.map(([name, own]) => row(element("small", {}, name), own.map(link)));
+  }
+
+  double(canEdit) {
+    const { alike, senses } = this.explorer.scene;
+    const heir = senses.find(({ id }) => id === alike[this.sense.id]);
+    if (!heir) return null;
+    const merge = this.explorer.button("Merge", "merge", { senses: [heir.id, this.sense.id] });
+    const badge = this.explorer.badge(heir.number);
+    return element("p", { className: "double" }, "Much like ", badge, canEdit && merge);
+  }
+
   examples(isOpen) {
-    const { examples } = this.sense;
+    const { examples, patterns } = this.sense;
     const { corporaUrl, editable } = this.explorer.scene;
     if (!examples) return element("p", { className: "example" });
     if (examples.length)
       return examples.slice(0, isOpen ? undefined : 1).map((parts) => example(parts, isOpen));
+    if (patterns.length && !isOpen) return null;
     const offer =
       corporaUrl && editable && element("a", { href: corporaUrl }, "Build from more text");
     const where = corporaUrl ? "the example articles" : "this corpus";
@@ -130,8 +173,8 @@ class Card {
       element("span", {}, counted(count, "mention")),
       rawCount > count && element("span", { title: REPEATS }, `${number(rawCount)} with repeats`),
       stability !== null && element("span", shaky, `stability ${stability.toFixed(2)}`),
-      lines > 0 && element("span", {}, `${percent(capitalised / lines)} capitalised`),
-      lines > 0 && element("span", {}, forms.flatMap(form)),
+      lines >= TELLING && element("span", {}, `${percent(capitalised / lines)} capitalised`),
+      lines >= TELLING && element("span", {}, forms.flatMap(form)),
     );
   }
 
@@ -230,6 +273,23 @@ export class Deck {
     });
   }
 
+  place(senses, list) {
+    const nodes = senses.map(({ number }) => this.cards.get(number).node);
+    for (const child of [...list.children]) if (!nodes.includes(child)) child.remove();
+    nodes.forEach(
+      (node, place) =>
+        list.children[place] === node || list.insertBefore(node, list.children[place]),
+    );
+  }
+
+  drawFold(names) {
+    const fold = this.explorer.find("fold");
+    const share = percent(names.reduce((sum, name) => sum + name.share, 0));
+    fold.hidden = !names.length;
+    fold.open ||= names.some(({ number }) => number === this.explorer.scene.focus);
+    fold.firstChild.textContent = `Names (${share}): ${names.map(({ label }) => label).join("; ")}`;
+  }
+
   show(preview) {
     const { explorer } = this;
     const { word, model, discarded } = explorer.scene;
@@ -239,20 +299,21 @@ export class Deck {
       for (const field of this.fields) field.isDirty = false; // its draft waits for that word
       this.cards.clear();
       list.parentNode.scrollTop = 0;
+      explorer.find("fold").open = false;
     }
     Object.assign(this, { word, model });
-    list.classList.toggle("crowded", senses.length >= CROWDED);
+    const isOwn = ({ pos }) => pos !== NAME;
+    const names = senses.some(isOwn) ? senses.filter((sense) => !isOwn(sense)) : [];
+    const own = senses.filter((sense) => !names.includes(sense));
+    list.classList.toggle("crowded", own.length >= CROWDED);
     this.cards = new Map(
       senses.map(({ number }) => [number, this.cards.get(number) ?? new Card(explorer)]),
     );
-    const nodes = [...this.cards.values()].map((card) => card.node);
-    for (const child of [...list.children]) if (!nodes.includes(child)) child.remove();
-    nodes.forEach(
-      (node, place) =>
-        list.children[place] === node || list.insertBefore(node, list.children[place]),
-    );
+    this.place(own, list);
+    this.place(names, explorer.find("names"));
+    this.drawFold(names);
     for (const sense of senses)
-      this.cards.get(sense.number).show(sense, senses.length, Boolean(preview));
+      this.cards.get(sense.number).show(sense, isOwn(sense) ? own.length : senses.length, Boolean(preview));
 
     const gone = preview ? [] : discarded;
     redraw(explorer.find("discarded"), gone, () =>

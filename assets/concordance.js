@@ -34,6 +34,7 @@ class Concordance extends Part {
     if (!this.typing && !this.isWaiting) this.search.value = view.search;
     this.drawTitle();
     this.drawSenses();
+    this.drawRules();
     this.drawTools();
     this.drawMessage();
     this.drawLines();
@@ -69,6 +70,32 @@ class Concordance extends Part {
       senseless > 0 && chip(0, "No sense", senseless),
       view.leaf !== null &&
         this.button(`Leaf: ${leaf ?? "none"} ✕`, "look", { leaf: null }, { ariaPressed: true }),
+    ]);
+  }
+
+  /** The pattern that the lines are filtered by, and the rules that were made of patterns. */
+  drawRules() {
+    const { pattern, rules, senses } = this.scene;
+    const rule = ({ key, text, sense }) =>
+      element(
+        "span",
+        { className: "rule" },
+        this.button(text, "look", { pattern: key, sense: null }, { title: "Show its lines" }),
+        " → ",
+        this.badge(sense),
+        this.canEdit &&
+          this.button("✕", "remove_rule", { pattern: key }, { ariaLabel: `Remove the rule for ${text}` }),
+      );
+    const saver = () =>
+      menu("Save as a rule: move to…", [
+        ...this.destinations((to) => this.send("add_rule", { pattern: pattern.key, to })),
+        ["A new sense", () => this.send("create_by_rule", { pattern: pattern.key })],
+      ]);
+    redraw(this.find("rules"), [pattern, rules, senses, this.canEdit], () => [
+      pattern && this.button(`Pattern: ${pattern.text} ✕`, "look", { pattern: "" }, { ariaPressed: true }),
+      pattern?.isListed && this.canEdit && saver(),
+      rules.length > 0 && element("small", {}, "Rules"),
+      rules.map(rule),
     ]);
   }
 

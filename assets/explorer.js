@@ -1,6 +1,6 @@
 // The slider and what it moves. Every cut's frame is here already, so a drag needs no server.
 
-import { Part, counted, redraw } from "./actions.js";
+import { Part, counted, number, redraw } from "./actions.js";
 import { Deck } from "./cards.js";
 import { element, library } from "./dom.js";
 import { outbox } from "./outbox.js";
@@ -58,13 +58,16 @@ class Explorer extends Part {
   }
 
   update() {
-    const { word, mentions, k, tree } = this.scene;
+    const { word, mentions, sampledFrom, edges, k, tree } = this.scene;
     const isNewTree = tree.id !== this.treeId;
     // An answer to an earlier position must not pull the slider from under the hand.
     if (isNewTree || !(this.isHeld || this.isWaiting)) this.k = this.sentK = k;
     this.treeId = tree.id;
     this.find("word").textContent = word;
-    this.find("facts").textContent = counted(mentions, "mention");
+    this.find("facts").textContent = sampledFrom
+      ? `${number(mentions)} of ${counted(sampledFrom, "mention")}`
+      : counted(mentions, "mention");
+    this.find("edges").textContent = edges;
     Object.assign(this.slider, { max: this.maxK, disabled: this.maxK < 2 });
     this.drawTicks();
     this.drawKeeping();
@@ -103,8 +106,15 @@ class Explorer extends Part {
     this.slider.value = this.k;
     this.find("count").textContent = counted(this.k, "sense");
     this.deck.show(preview);
+    this.drawFiner(preview ? null : this.scene.finer);
     for (const panel of this.panels) panel.show(preview ?? frame);
     this.root.dataset.k = this.k;
+  }
+
+  drawFiner(finer) {
+    redraw(this.find("finer"), [finer], () =>
+      finer ? [element("span", {}, finer.text), this.button("Show", "recut", { k: finer.k })] : [],
+    );
   }
 
   drawTicks() {
@@ -175,7 +185,7 @@ class Explorer extends Part {
   }
 
   showLeaf(leaf) {
-    this.send("look", { leaf, sense: null, tab: "" });
+    this.send("look", { leaf, sense: null, pattern: "", tab: "" });
     document.querySelector(".st-key-tab")?.scrollIntoView({ behavior: "smooth", block: "center" });
   }
 }

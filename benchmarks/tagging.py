@@ -61,7 +61,7 @@ def main() -> None:
     args = parser.parse_args()
     model = wsi_core.load(args.model)
     model.grow_trees()
-    Lexicon.whole(model)
+    Lexicon.whole(model, model.method())
     with lzma.open(next((args.data / "corpora").glob("simplewiki*.xz"))) as file:
         lines = list(islice(file, args.documents))
     texts = [msgspec.json.decode(line)["text"] for line in lines]

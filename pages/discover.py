@@ -61,7 +61,7 @@ def ranking_row(rank: int, word: Polysemous) -> str:
     labels = "".join(f'<span class="sense">{name}</span>' for name in named)
     return (
         f'<tr><td class="number">{rank}</td><td>{word_link(cut.word)}</td>'
-        f'<td class="number">{word.clarity:.2f}</td><td class="number">{cut.mentions:,}</td>'
+        f'<td class="number">{word.clarity:.2f}</td><td class="number">{word.mentions:,}</td>'
         f'<td class="shares"><div class="bar">{bar}</div></td><td>{labels}</td></tr>'
     )
 
@@ -92,6 +92,8 @@ def show_polysemy(model: Model) -> None:
     rows = "".join(ranking_row(rank, word) for rank, word in enumerate(found, start=1))
     st.html(ASSETS / "comparing.css")
     st.html(f'<table class="ranking"><tr>{head}</tr>{rows}</table>')
+    if any(word.cut.mentions < word.mentions for word in found):
+        st.caption("In a corpus this large, the shares are those of a sample of each word's lines.")
 
 
 def choose_sides(model: Model, field: Field) -> tuple[list[str], list[str]]:
@@ -175,14 +177,16 @@ def choose_shift(shifts: Shifts) -> Shift:
 
 
 def show_shift(contrast: Contrast, shift: Shift) -> None:
-    cut = contrast.model.senses(shift.word)
+    cut = contrast.model.senses(shift.word, sample=True)
     if is_finer := cut.k != shift.k and not cut.kept:
-        cut = contrast.model.senses(shift.word, shift.k)
+        cut = contrast.model.senses(shift.word, shift.k, sample=True)
     comparison = contrast.compare(cut)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.subheader(plain(shift.word))
         if st.button("Explore its senses", icon=":material/arrow_forward:"):
             open_word(shift.word, shift.k if is_finer else None)
+    if cut.induction.is_sample:
+        st.caption(plain(cut.caveat))
     if is_finer:
         st.caption(f"Its tree suggests one sense. The groups differ in a finer cut, into {cut.k}.")
     sense = next((index for index, each in enumerate(cut) if each.id == shift.sense), 0)

@@ -239,7 +239,7 @@ def main() -> None:
         for entry in (chosen or entries)[:1]:
             show_entry(inventory, model, refresh(model, entry) if model else entry, kept=True)
         if model and not entries:
-            example = record(model, model.senses(starter_words(model)[0]))
+            example = record(model, model.senses(starter_words(model)[0], sample=True))
             show_entry(inventory, model, example, kept=False)
 
 

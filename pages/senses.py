@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from pages.shared.feedback import progress_bar, show_error, showing_errors
 from pages.shared.models import current_model, note_place
@@ -43,6 +44,9 @@ def provenance(model: Model, cut: Cut) -> str:
     sample = f"{corpus.documents} Wikipedia articles, with {lines:,} lines of this word"
     if lines == cut.mentions:
         return f"Topics come from {counted}. Shares and lines come from {sample}."
+    if (notes := cut.induction.tree.notes) and notes.usage:
+        counts = f"Senses, counts and patterns come from {counted}."
+        return f"{counts} Lines come from {sample} whose sense is clear."
     return f"Senses and shares come from {counted}. Lines and forms come from {sample}."
 
 
@@ -60,11 +64,13 @@ def show_tabs(session: Session, model: Model, cut: Cut, view: View) -> None:
             show_lines(session, model, cut, view, *picked)
 
 
-def show_word(session: Session, model: Model, cut: Cut, view: View) -> None:
+def show_word(session: Session, model: Model, cut: Cut, view: View) -> DeltaGenerator:
+    """Returns the place of the line that says where the figures come from."""
     session.cut = cut
     with st.container(gap="xsmall"):
         show_explorer(session, model, cut, view)
-        st.caption(plain(provenance(model, cut)))
+        status = st.empty()
+        status.caption(plain(provenance(model, cut)))
     show_tabs(session, model, cut, view)
     figure_2 = st.expander(
         "How the paper's method makes its network (its Figure 2)",
@@ -75,6 +81,20 @@ def show_word(session: Session, model: Model, cut: Cut, view: View) -> None:
     if figure_2.open:
         with figure_2:
             show_evidence(model, cut)
+    return status
+
+
+def read_the_rest(model: Model, cut: Cut, status: DeltaGenerator) -> None:
+    """Last of all, so that the page works meanwhile. What is read is kept if a click cuts in."""
+    lines, whole = len(cut.induction.mentions), cut.induction.sampled_from
+    told = f"Counts are from a sample of {lines:,} lines. Reading all {whole:,}"
+
+    def report(_: str, done: float) -> None:
+        status.caption(f":orange[{told}: {done:.0%}]")
+
+    with showing_errors():
+        model.induce(cut.induction.headword, method=cut.induction.method.name, progress=report)
+        st.rerun()
 
 
 model = current_model()
@@ -102,12 +122,15 @@ with st.container(key="messages"):
         if isinstance(error, UnknownWord) and error.suggestions:
             toolbar.word_choices("Near matches", error.suggestions, view, "near_match")
         st.stop()
-    for warning in filter(None, (cut.caveat, *cut.notices)):
+    is_unfinished = cut.induction.is_sample and cut.induction.method.reads_sample_first
+    for warning in filter(None, (None if is_unfinished else cut.caveat, *cut.notices)):
         st.warning(plain(warning))
 with bar:
     toolbar.tag_picker(model, cut, view)
-    toolbar.method_switch(cut, view)
+    toolbar.method_switch(model, cut, view)
     refine_menu(model, cut, view)
     toolbar.download_menu(model, cut)
-show_word(session, model, cut, view)
+status = show_word(session, model, cut, view)
 note_place(cut.word)
+if is_unfinished:
+    read_the_rest(model, cut, status)

@@ -15,7 +15,7 @@ import streamlit as st
 from pages.shared.charts import download_numbers
 from pages.shared.feedback import progress_bar, warn
 from pages.shared.models import current_model, read_only
-from pages.shared.starters import starter_words
+from pages.shared.starters import seems_ambiguous, starter_words
 from pages.shared.text import plain, sense_badge
 from pages.shared.uploaded_tables import choose_encoding, kept_upload
 from wsi_core.errors import WsiError
@@ -61,11 +61,10 @@ def example(model: Model) -> tuple[str, list[str]]:
     if not model.provenance.is_at_hand:
         return EXAMPLE, ["bank", "bass"]
     common = dict.fromkeys(starter_words(model) + model.vocabulary.words(_EXAMINED_WORDS))
-    ambiguous = (word for word in common if model.senses(word).k > 1)
+    ambiguous = (word for word in common if seems_ambiguous(model, word))
     words = list(islice(ambiguous, 2)) or list(common)[:1]
-    lines = (
-        line for word in words for s in model.senses(word).senses[:2] for line in s.examples[:1]
-    )
+    cuts = (model.senses(word, sample=True) for word in words)
+    lines = (line for cut in cuts for sense in cut.senses[:2] for line in sense.examples[:1])
     return "\n".join(lines), words
 
 
@@ -233,6 +232,8 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     )  # fmt: skip
 chosen, unknown = known_words(model, word_list(typed) or None)
 warn(unknown)
+if text == sample and not (upload or chosen or model.forest) and model.method().is_slow:
+    chosen = sample_words  # the trees of all its words would take a while
 k = count if isinstance(count, int) else None
 if upload is None and len(text) <= _SHOWN_CHARACTERS:
     warn(foreign_text(model, [text]))

@@ -73,9 +73,9 @@ def corpus_file(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def model(corpus_file, tmp_path_factory, session_home):
-    """Shared by all tests: to change a model, use `own_model`."""
+    """Shared by all tests: to change a model, use `own_model`. Its words have only subjects."""
     out = tmp_path_factory.mktemp("models") / "planted"
-    return wsi_core.build(corpus_file, out=out, language="en", topics=12)
+    return wsi_core.build(corpus_file, out=out, language="en", topics=12, method="refined")
 
 
 @pytest.fixture

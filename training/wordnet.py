@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 _FILES = {"1": "noun", "2": "verb", "3": "adj", "4": "adv", "5": "adj"}  # by a key's first digit
+_POINTER = re.compile(r" ([!&]) (\d{8}) ")  # to an antonym, or to a similar adjective
 _LETTERS = {"noun": "n", "verb": "v", "adj": "a", "adv": "r"}
 
 
@@ -29,14 +30,17 @@ class WordNet:
         tuple[str, str], int
     ]  # of each common word in each of its classes: n, v, a or r
     irregular_in: dict[tuple[str, str], list[str]]  # the lemmas of a form in a class
+    opposites: dict[str, set[str]]  # antonyms, and the words that are listed as similar to those
 
     @classmethod
     def read(cls, folder: Path) -> "WordNet":
         synsets: dict[tuple[str, str], Synset] = {}
+        pointers: dict[tuple[str, str], list[tuple[str, str]]] = {}
         irregular, irregular_in = defaultdict(set), {}
         for part in dict.fromkeys(_FILES.values()):
             for line in _lines(folder / f"data.{part}"):
                 synsets[part, line[:8]] = _synset(len(synsets), line)
+                pointers[part, line[:8]] = _POINTER.findall(line.partition(" | ")[0])
             for form, *lemmas in map(str.split, _lines(folder / f"{part}.exc")):
                 irregular_in[form, _LETTERS[part]] = lemmas
                 for lemma in lemmas:
@@ -51,7 +55,7 @@ class WordNet:
             if lemma in by_key[key].synonyms:  # "aids" is there only as "AIDS"
                 tagged_in[lemma, _LETTERS[_FILES[code[0]]]] += int(count)
         words = dict(by_lemma), tagged, dict(irregular), dict(tagged_in), irregular_in
-        return cls(list(synsets.values()), by_key, *words)
+        return cls(list(synsets.values()), by_key, *words, _opposites(synsets, pointers))
 
     def forms(self, lemma: str) -> set[str]:
         """Every inflection of a lemma, among some that do not exist."""
@@ -59,6 +63,25 @@ class WordNet:
         endings = "s", "es", "ed", "ing", "er", "est"
         regular = {stem + ending for stem in stems for ending in endings}
         return {lemma, *regular, *self.irregular.get(lemma, ())}
+
+
+def _opposites(
+    synsets: dict[tuple[str, str], Synset], pointers: dict[tuple[str, str], list[tuple[str, str]]]
+) -> dict[str, set[str]]:
+    def linked(key: tuple[str, str], kind: str) -> list[tuple[str, str]]:
+        return [(key[0], offset) for own, offset in pointers[key] if own == kind]
+
+    opposites = defaultdict[str, set[str]](set)
+    for key, synset in synsets.items():
+        for antonym in linked(key, "!"):
+            others = {
+                w for near in (antonym, *linked(antonym, "&")) for w in synsets[near].synonyms
+            }
+            for word in synset.synonyms:
+                opposites[word] |= others
+            for other in others:
+                opposites[other] |= {*synset.synonyms}
+    return {word: others for word, others in opposites.items() if word.isalpha()}
 
 
 def _lines(path: Path) -> list[str]:

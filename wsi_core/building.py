@@ -45,6 +45,7 @@ class Settings:
     topics: int | None
     seed: int
     preset: str | None
+    method: str | None
     vectors: str | None  # the name of the user's word2vec file
     base: str | None
 
@@ -63,6 +64,7 @@ def build(
     seed: int = 0,
     workers: int | None = None,
     preset: str | None = None,
+    method: str | None = None,
     vectors: str | Path | None = None,
     base: str | Path | None = None,
     scheduler: str | None = None,
@@ -76,6 +78,7 @@ def build(
     from file names, and `years_from` is the earliest year that two digits may stand for.
     A sentence that is repeated counts once, unless `keep_repeats`.
     `preset="paper"` runs the paper's whole pipeline, and `vectors` is a word2vec file to use.
+    `method="refined"` makes an English model go by subject, which is quicker than by meaning.
     `base` names a model whose topics and vectors a small corpus borrows. The same inputs and
     seed give the same model for any `workers`, here or on the Dask cluster at `scheduler`.
     A model already in `out` stays whole until the new one is; a stopped build resumes.
@@ -85,6 +88,8 @@ def build(
     replaced = identity_in(out)
     own = None if vectors is None else Path(vectors).expanduser()
     _check_options(topics, seed, preset, own, base)
+    if method not in (None, "meaning", "refined"):
+        raise WsiError(f"A model's usual method is meaning or refined, not {method!r}.")
     lender = None if base is None else load(base)
     code = Language.named(language).code if language else None
     _check_base(lender, code)
@@ -99,6 +104,7 @@ def build(
         topics,
         seed,
         preset,
+        method,
         own.name if own else None,
         lender.name if lender else None,
     )
@@ -186,6 +192,8 @@ def _index(
         _check_base(lender, language.code)
         base = lender.vocabulary if lender else None
         language = base.language if base else language
+        if settings.method == "meaning" and language.code != "en":
+            raise WsiError(f"The method meaning reads English, not {language.name}. Leave it out.")
         index_corpus(
             sources,
             folder,

@@ -57,6 +57,8 @@ class Model(CuratedModel):
         words: str | Iterable[str] | None = None,
         k: int | None = None,
         encoder: str | None = None,
+        *,
+        method: str | None = None,
     ) -> "list[Tag]":
         """A tag for each mention of `words`, or of every content word that the model knows."""
         from wsi_core.tagging.notices import foreign_text, known_words
@@ -65,4 +67,4 @@ class Model(CuratedModel):
         words, notices = known_words(self, words)
         for notice in notices + foreign_text(self, [text]):
             logging.getLogger(__name__).warning(notice)
-        return Tagger(self, words, k, encoder=encoder).tag(text)
+        return Tagger(self, words, k, method=method, encoder=encoder).tag(text)

@@ -29,4 +29,9 @@ def _starter_words(model_id: str, _model: Model) -> list[str]:
     if len(familiar) >= _COUNT:
         return familiar[:_COUNT]
     words = list(dict.fromkeys(familiar + vocabulary.words(2 * _COUNT)))
-    return sorted(words, key=lambda word: _model.induce(word).tree.suggested_k == 1)[:_COUNT]
+    return sorted(words, key=lambda word: not seems_ambiguous(_model, word))[:_COUNT]
+
+
+def seems_ambiguous(model: Model, word: str) -> bool:
+    """By its subjects, which takes no encoder."""
+    return model.tree_alone(model.headword(word), model.method("refined")).tree.suggested_k > 1

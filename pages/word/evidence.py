@@ -20,8 +20,8 @@ def show_evidence(model: Model, cut: Cut) -> None:
         return
     st.caption(
         "Chang et al. (2018) join two topics when the words near the target are frequent in both. "
-        "The paper's method cuts this network. The default does not use these edges: it moves "
-        "each topic to the word's own lines, and joins those whose lines are alike."
+        "The paper's method cuts this network. Meaning and Subject do not use these edges: they "
+        "move each topic to the word's own lines, and an edge is the cosine of two nodes' lines."
     )
     left, right = st.columns([2, 3], gap="large")
     with left:

@@ -8,6 +8,7 @@ from wsi_core.figures.tables import file_name
 from wsi_core.inventory.edits import LONGEST_TEXT
 from wsi_core.inventory.entry import PARTS_OF_SPEECH
 from wsi_core.model import Model
+from wsi_core.senses.advice import finer_cut, near_duplicates
 from wsi_core.senses.cut import Cut
 
 
@@ -15,9 +16,17 @@ def show_explorer(session: Session, model: Model, cut: Cut, view: View) -> None:
     state = model.inventory.state(cut.word)
     session.revision = state.revision
     discarded = state.entry.discarded if cut.kept and state.entry else ()
+    finer = finer_cut(cut)
     scene = {
         "word": cut.word,
         "mentions": cut.mentions,
+        "sampledFrom": cut.induction.sampled_from if cut.induction.is_sample else None,
+        "finer": finer and {"k": finer.k, "text": str(finer)},
+        "alike": {rarer: commoner for commoner, rarer in near_duplicates(cut)},
+        "pattern": view.pattern,
+        "edges": "Edges: equation 5"
+        if not cut.induction.method.grows_from_mentions
+        else "Edges: how alike the lines are",
         "k": cut.k,
         "suggested": cut.suggested_k,
         "kept": cut.kept,

@@ -66,6 +66,10 @@ def show_lines(
         "subsets": {"": "These lines"} if title else subsets,
         "forms": list(written_forms(cut.induction.mentions).items())[:_MOST_FORMS],
         "leaf": ", ".join(leaves[0].words[:3]) if leaves else None,
+        "pattern": _pattern(cut, view.pattern),
+        "rules": [replace(rule, sense=cut.entry.heir(rule.sense)) for rule in cut.entry.rules]
+        if isinstance(cut, KeptCut)
+        else [],
         "senses": [
             {"id": s.id, "number": s.number, "label": s.label, "count": counts[s.number]}
             for s in cut
@@ -86,10 +90,19 @@ def show_lines(
             lambda: concordance_rows(
                 cut, corpus, cut.induction.mentions[lines], cut.line_senses[lines]
             ),
-            f"{cut.word}-lines",
+            f"{cut.word}-lines{'-sample' * cut.induction.is_sample}",
             key="line_numbers",
             label="These lines (CSV)",
         )
+
+
+def _pattern(cut: Cut, key: str) -> dict[str, Any] | None:
+    """The one that the lines are filtered by. Only one that a sense lists can be made a rule."""
+    listed = next((p for sense in cut for p in sense.patterns if p.key == key), None)
+    text = (
+        listed.text if listed else key.replace("_", cut.induction.headword.text).replace("\t", " ")
+    )
+    return {"key": key, "text": text, "isListed": bool(listed)} if key else None
 
 
 def _subset(model: Model, cut: Cut, only: str, retagging: Retagging | None) -> np.ndarray:

@@ -8,13 +8,12 @@ from pages.shared.feedback import showing_errors
 from pages.shared.models import read_only
 from pages.word.view import View
 from wsi_core.encoder.encoder import is_ready
-from wsi_core.encoder.names import BUNDLED, DOWNLOAD_MEGABYTES, SHORT_NAMES, require_hub
+from wsi_core.encoder.names import DOWNLOAD_MEGABYTES, SHORT_NAMES, require_hub
 from wsi_core.model import Model
 from wsi_core.senses.cut import Cut
 
 _TITLES = {
-    BUNDLED: "Built in, for English",
-    "default": "Larger and finer, for English",
+    "default": "For English",
     "multilingual": "Many languages",
 }
 _asked: set[str] = set()
@@ -30,7 +29,7 @@ def without_unasked_encoder(model: Model, view: View) -> View:
 
 
 def refine_menu(model: Model, cut: Cut, view: View) -> None:
-    label = "Refined with a language model" if cut.encoder else "Refine with a language model"
+    label = "By a larger model" if cut.encoder else "Larger model"
     menu = st.popover(label, icon=":material/auto_awesome:", key="refine", on_change="rerun")
     if menu.open:
         with menu, st.container(width=330):
@@ -49,11 +48,11 @@ def _offer(model: Model, cut: Cut, view: View) -> None:
         st.session_state["refine"] = False
         if not read_only():
             _asked.add(encoder)
-        view.recut(method="" if encoder else "refined", encoder=encoder).visit()
+        view.recut(method="" if encoder else model.method().name, encoder=encoder).visit()
 
     st.caption(
-        "Topics separate homonyms well. A language model reads a sample of the word's lines, on "
-        "this computer, and also tells apart the finer senses of verbs and adjectives."
+        "A larger language model reads a sample of the word's lines, on this computer. It takes "
+        "a few seconds a word, and tells fine senses apart somewhat better."
     )
     suitable = list(_TITLES) if model.language == "en" else ["multilingual"]
     if names := [name for name in suitable if not read_only() or is_ready(name, model.language)]:
@@ -63,4 +62,4 @@ def _offer(model: Model, cut: Cut, view: View) -> None:
     else:
         st.info("This app is shared read-only, and its owner has downloaded no language model.")
     if cut.encoder:
-        st.button("Go back to topics", on_click=refine, args=("",))
+        st.button("Go back to the usual method", on_click=refine, args=("",))

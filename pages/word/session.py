@@ -31,9 +31,10 @@ _MOVES = ("look", "open", "recut")
 _EDITS = (
     *("keep", "unkeep", "undo", "redo", "rename", "define", "set_pos", "merge", "split"),
     *("discard", "restore", "reorder", "nest", "move", "unlabel", "create", "star", "teach"),
+    *("add_rule", "remove_rule", "create_by_rule"),
 )
 # Made twice, these would do twice as much. They apply only to the word as it was on show.
-_COUNTING = ("undo", "redo", "split", "create")
+_COUNTING = ("undo", "redo", "split", "create", "create_by_rule")
 
 _sessions: WeakValueDictionary[str, "Session"] = WeakValueDictionary()
 
@@ -122,6 +123,7 @@ class Session:
         self.cut = outcome
         self.retagging = None if name in ("undo", "redo") else self.retagging
         sense = view.sense if view.sense in (0, *(sense.number for sense in outcome)) else None
+        sense = None if name in ("add_rule", "create_by_rule") else sense  # its lines have moved
         return replace(view, k=None, method="", encoder="", sense=sense)
 
     def _edit(self, editor: Editor, shown: int, name: str, arguments: dict[str, Any]) -> Any:

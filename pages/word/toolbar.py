@@ -20,6 +20,7 @@ from wsi_core.model import Model
 from wsi_core.senses.cut import Cut
 from wsi_core.senses.headword import find_mentions
 
+_METHODS = {"meaning": "Meaning", "refined": "Subject", "paper": "Paper's method"}
 _CUT_FORMATS = {"csv": "CSV", "json": "JSON", "xlsx": "Excel", "html": "HTML report"}
 
 
@@ -50,7 +51,7 @@ def word_choices(label: str, words: Sequence[str], view: View, key: str) -> None
 def tag_picker(model: Model, cut: Cut, view: View) -> None:
     """In a tagged corpus, each of a word's parts of speech can be explored apart."""
     corpus, headword = model.corpus, cut.induction.headword
-    if len(corpus.tag_names) < 2:
+    if len(corpus.tag_names) < 2 or headword.pos not in (None, *corpus.tag_names):
         return
     mentions = find_mentions(replace(headword, pos=None), corpus)
     counts = np.bincount(corpus.tags[mentions.positions + mentions.width - 1])
@@ -65,14 +66,18 @@ def tag_picker(model: Model, cut: Cut, view: View) -> None:
     )
 
 
-def method_switch(cut: Cut, view: View) -> None:
-    def switched(on: bool) -> View:
-        return view.recut(method="paper" if on else "refined", encoder="")
+def method_switch(model: Model, cut: Cut, view: View) -> None:
+    def switched(name: str) -> View:
+        return view.recut(method=name, encoder="")
 
-    st.toggle(
-        "Paper's method",
-        help="Cluster the word's topics as Chang et al. (2018) do, without looking at its lines.",
-        **mirror("paper", not cut.induction.method.grows_from_mentions, switched),
+    shown = cut.induction.method.name
+    st.segmented_control(
+        "Method",
+        model.method_names,
+        format_func=_METHODS.__getitem__,
+        required=True,
+        label_visibility="collapsed",
+        **mirror("method_switch", shown if shown in _METHODS else None, switched),
     )
 
 
@@ -90,4 +95,9 @@ def download_menu(model: Model, cut: Cut) -> None:
             )
         for part, rows in (("tree", tree_rows), ("network", edge_rows)):
             label = f"The {part}'s numbers (CSV)"
-            download_numbers(partial(rows, cut), f"{cut.word}-{part}", key=part, label=label)
+            download_numbers(
+                partial(rows, cut),
+                f"{cut.word}-{part}{'-sample' * cut.induction.is_sample}",
+                key=part,
+                label=label,
+            )

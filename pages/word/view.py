@@ -23,6 +23,7 @@ class View:
     leaf: int | None = None
     search: str = ""
     form: str = ""
+    pattern: str = ""
     case: str = ""  # "upper" or "lower"
     only: str = ""
     order: str = ""
@@ -48,11 +49,13 @@ class View:
         return replace(self, **changes)
 
     def open(self, word: str) -> "View":
-        return View(word or "", method="paper" if self.method == "paper" else "", tab=self.tab)
+        return View(word or "", method=self.method, tab=self.tab)
 
     def recut(self, **changes: Any) -> "View":
         """Another cut or tree, where this one's senses and leaves mean nothing."""
-        return self.look(**{"k": None, "sense": None, "leaf": None, "only": ""} | changes)
+        return self.look(
+            **{"k": None, "sense": None, "leaf": None, "only": "", "pattern": ""} | changes
+        )
 
     def on_tab(self, tab: str) -> "View":
         """Each tab chooses its own lines, so the filters start afresh."""
@@ -60,10 +63,14 @@ class View:
 
     def cut(self, model: Model, progress: Progress = silent) -> Cut:
         method, encoder = self.method or None, self.encoder or None
-        return model.senses(self.word, self.k, method=method, encoder=encoder, progress=progress)
+        return model.senses(
+            self.word, self.k, method=method, encoder=encoder, sample=True, progress=progress
+        )
 
     @property
     def lines(self) -> LineQuery:
         capitalised = {"upper": True, "lower": False}.get(self.case)
         order = self.order if self.order in ORDERS else "typical"
-        return LineQuery(self.sense, self.leaf, self.search, self.form, capitalised, order)
+        return LineQuery(
+            self.sense, self.leaf, self.search, self.form, capitalised, order, self.pattern
+        )

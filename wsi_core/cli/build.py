@@ -23,6 +23,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--topics", type=positive, metavar="N", help="(default: 8 to 128, by corpus size)")
     add("--seed", type=int, default=0, metavar="N", help="(default: 0)")
     add("--preset", choices=["paper"], help="the paper's whole pipeline, which is far slower")
+    add(
+        "--method",
+        choices=["meaning", "refined"],
+        help="the model's usual one (default: meaning, for English)",
+    )
     add("--vectors", metavar="FILE", help="use these word vectors (word2vec text or binary)")
     add("--base", metavar="MODEL", help="borrow this model's topics, for a small corpus")
     add_workers(parser)

@@ -3,7 +3,7 @@
 import argparse
 from typing import TYPE_CHECKING
 
-from wsi_core.cli.options import add_cut, add_encoder, add_json, add_model
+from wsi_core.cli.options import add_cut, add_encoder, add_json, add_method, add_model
 from wsi_core.cli.output import print_json, print_table, progress_bars, say
 
 if TYPE_CHECKING:
@@ -20,6 +20,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--against", nargs="+", metavar="MODEL", help="other models, for their corpora")
     add("--company", action="store_true", help="show collocations and nearest senses instead")
     add_cut(parser)
+    add_method(parser)
     add_encoder(parser)
     parser.add_argument("--out", metavar="FILE", help="write a .csv, .tsv or .xlsx file")
     add_json(parser)
@@ -33,7 +34,9 @@ def run(args: argparse.Namespace) -> None:
 
     model = load(args.model)
     with progress_bars() as progress:
-        cut = model.senses(args.word, args.k, encoder=args.encoder, progress=progress)
+        cut = model.senses(
+            args.word, args.k, method=args.method, encoder=args.encoder, progress=progress
+        )
         if args.company:
             comparison, rows = None, company_rows(model, cut, progress)
         else:

@@ -79,6 +79,7 @@ def add_workers(parser: argparse.ArgumentParser) -> None:
 def add_method(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--method",
-        choices=["refined", "paper"],
-        help="refine topics by the word's mentions (default), or cluster them as the paper does",
+        choices=["meaning", "refined", "paper"],
+        help="read each line with the bundled encoder (the default for English); go by its subject "
+        "(the default otherwise); or cluster the word's topics as the paper does",
     )

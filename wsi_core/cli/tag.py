@@ -6,6 +6,7 @@ from wsi_core.cli.options import (
     add_cut,
     add_encoder,
     add_encoding,
+    add_method,
     add_model,
     add_text_column,
     add_workers,
@@ -26,6 +27,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="(default: all that the model knows)",
     )
     add_cut(parser)
+    add_method(parser)
     add_encoder(parser)
     add(
         "--context",

@@ -2,12 +2,13 @@
 
 import argparse
 
-from wsi_core.cli.options import add_model, add_workers
+from wsi_core.cli.options import add_method, add_model, add_workers
 from wsi_core.cli.output import progress_bars, say
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add_model(parser)
+    add_method(parser)
     add_workers(parser)
 
 
@@ -16,5 +17,7 @@ def run(args: argparse.Namespace) -> None:
 
     model = load(args.model)
     with progress_bars() as progress:
-        model.grow_trees(workers=args.workers, scheduler=args.scheduler, progress=progress)
+        model.grow_trees(
+            method=args.method, workers=args.workers, scheduler=args.scheduler, progress=progress
+        )
     say(f"{model.name} has trees for its {len(model.vocabulary.by_frequency):,} words.")

@@ -1,21 +1,24 @@
 """The company that a sense keeps: the words beside it, and the senses of other words like it."""
 
-from collections import Counter
 from dataclasses import dataclass, field
 
 import numpy as np
 
+from wsi_core.encoder.word_classes import WORD_CLASSES
 from wsi_core.inventory.curated import CuratedModel
 from wsi_core.numeric import unit
 from wsi_core.progress import Progress, silent, tracked
 from wsi_core.senses.cut import Cut, Sense
 from wsi_core.senses.headword import Headword
-from wsi_core.text.spelling import MARKS, PARAGRAPH_ID, STOP_ID
+from wsi_core.senses.usage import written_forms
+from wsi_core.text.indexed import Mentions
+from wsi_core.text.spelling import PARAGRAPH_ID, STOP_ID
 
 SPAN = 4  # tokens a side, within the sentence
 _LEAST_PASSAGES = 2
 _CANDIDATES = 2  # words read for each neighbour wanted, from each of two places
 _SAMPLE = 300
+_SLOW_NEIGHBOURS = 2
 
 
 @dataclass(frozen=True)
@@ -56,23 +59,24 @@ def collocations(model: CuratedModel, cut: Cut, sense: int, limit: int = 8) -> l
     for place in np.argsort(-scores, kind="stable")[:limit].tolist():
         own = words == seen[place]
         column = int(np.bincount(columns[own]).argmax())
-        pattern = _pattern(model, cut, terms[rows[own & (columns == column)]], column)
+        pattern = _wording(
+            mentions[rows[own & (columns == column)]], column - SPAN + (column >= SPAN)
+        )
         word, score = vocabulary.terms[seen[place]], round(float(scores[place]), 2)
         found.append(Collocation(word, pattern, score, lines[np.unique(rows[own])]))
     return found
 
 
-def _pattern(model: CuratedModel, cut: Cut, windows: np.ndarray, column: int) -> str:
-    """A collocate and the headword, with the function words between them if those are steady."""
-    vocabulary = model.vocabulary
-    between = windows[:, column + 1 : SPAN] if column < SPAN else windows[:, SPAN:column]
-    usual, count = Counter(map(tuple, between.tolist())).most_common(1)[0]
-    is_steady = 2 * count > len(between) and all(
-        len(MARKS) <= t < vocabulary.first_word for t in usual
-    )
-    ends = vocabulary.terms[windows[0, column]], cut.induction.headword.text
-    first, last = ends if column < SPAN else ends[::-1]
-    return " ".join([first, *(vocabulary.names(usual) if is_steady else "…"), last])
+def _wording(mentions: Mentions, distance: int) -> str:
+    """A collocate so many tokens away, with the headword, and what is between if that is steady."""
+    some, between = mentions[mentions.spread(_SAMPLE)], abs(distance) - 1
+    whole = Mentions(some.text, some.positions + min(distance, 0), some.width + abs(distance))
+    wording, count = next(iter(written_forms(whole).items()))
+    if not between or 3 * count > len(some):
+        return " ".join(wording.split())
+    other = Mentions(some.text, some.positions + distance + (some.width - 1) * (distance > 0))
+    ends = [next(iter(written_forms(own))) for own in (some, other)]
+    return " … ".join(ends if distance > 0 else ends[::-1])
 
 
 def nearest_senses(
@@ -82,7 +86,7 @@ def nearest_senses(
     kept, found = set(model.inventory.words()), []
     for index, sense in enumerate(tracked(cut, cut.k, "Finding related words' senses", progress)):
         own, neighbours = _usual_context(model, cut, index), []
-        for word in _related_words(model, cut, sense, _CANDIDATES * limit) if own.any() else ():
+        for word in _related_words(model, cut, sense, limit) if own.any() else ():
             headword = Headword.of_term(model.vocabulary, model.vocabulary.ids[word])
             theirs = model.quick_senses(headword, is_kept=word in kept)
             cosines = [float(own @ _usual_context(model, theirs, at)) for at in range(theirs.k)]
@@ -95,9 +99,18 @@ def nearest_senses(
 def _related_words(model: CuratedModel, cut: Cut, sense: Sense, count: int) -> list[str]:
     """Near the sense's vector, which leans to the commonest sense, and near its typical words."""
     space, vocabulary = model.space, model.vocabulary
+    if model.method().is_slow and not model.forest:  # each word's tree takes half a second
+        return [
+            word
+            for word in sense.synonyms
+            if word in vocabulary.ids and vocabulary.counts[vocabulary.ids[word]]
+        ][:_SLOW_NEIGHBOURS]
     typical = [vocabulary.ids[word] for word in sense.words if word in vocabulary.ids]
     vectors = [sense.vector, *([space.vectors[typical].sum(axis=0)] if typical else [])]
-    words = dict.fromkeys(word for v in vectors for word, _ in space.nearest_words(v, count))
+    words = dict.fromkeys(
+        word for v in vectors for word, _ in space.nearest_words(v, _CANDIDATES * count)
+    )
+    words |= dict.fromkeys(word for word in sense.synonyms if word in vocabulary.ids)
     own = vocabulary.names(cut.induction.headword.terms)
     return [word for word in words if word not in own and vocabulary.counts[vocabulary.ids[word]]]
 
@@ -108,4 +121,6 @@ def _usual_context(model: CuratedModel, cut: Cut, sense: int) -> np.ndarray:
     if leaves and cut.induction.method is model.method():
         return unit(tree.masses[leaves] @ tree.centroids[leaves])
     mentions = cut.induction.mentions[np.flatnonzero(cut.line_senses == sense)]
-    return unit(model.method().describe(mentions[mentions.spread(_SAMPLE)]).sum(axis=0))
+    method = model.method()
+    summed = method.describe(mentions[mentions.spread(_SAMPLE)]).sum(axis=0)
+    return unit(summed[: len(summed) - len(WORD_CLASSES) * method.tells_classes])

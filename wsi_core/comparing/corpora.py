@@ -1,6 +1,6 @@
 """One model's senses in another model's corpus."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -11,7 +11,7 @@ from wsi_core.numeric import slices
 from wsi_core.senses.cut import Cut
 from wsi_core.senses.headword import find_mentions
 from wsi_core.text.indexed import IndexedText, Mentions
-from wsi_core.text.spelling import RARE_ID, REACH
+from wsi_core.text.spelling import RARE_ID
 
 SLOW_SAMPLE = 1000  # lines of the other corpus that an encoder reads
 
@@ -40,26 +40,14 @@ class CorpusReader:
         ids = self.model.vocabulary.ids
         return np.array([ids.get(term, RARE_ID) for term in self.owner.vocabulary.terms], np.int32)
 
+    @cached_property
+    def _text(self) -> IndexedText:
+        text = self.owner.corpus.text
+        return text if self.is_own else replace(text, terms=self.terms[text.terms])
+
     def translate(self, mentions: Mentions) -> Mentions:
-        """The owner's mentions, with the tokens around them, under the model's vocabulary."""
-        if self.is_own:
-            return mentions
-        text, size = mentions.text, 2 * REACH + mentions.width
-        tokens = (mentions.positions[:, None] + np.arange(-REACH, size - REACH)).ravel()
-        starts, lengths, terms, capitals = (
-            array.take(tokens, mode="clip")
-            for array in (text.starts, text.lengths, text.terms, text.capitals)
-        )
-        firsts = np.arange(len(mentions)) * size
-        sentences = text.sentence_of(mentions.positions)[:, None] + (0, 1)
-        within = (text.sentence_bounds[sentences] - mentions.positions[:, None] + REACH).clip(
-            0, size
-        )
-        bounds = np.unique([0, *(firsts[:, None] + within).ravel(), len(terms)])
-        excerpts = IndexedText(
-            text.data, starts, lengths, self.terms[terms], capitals, firsts, known_bounds=bounds
-        )
-        return Mentions(excerpts, firsts + REACH, mentions.width)
+        """The owner's mentions, under the model's vocabulary."""
+        return replace(mentions, text=self._text)
 
     def lines(self, cut: Cut) -> tuple[Mentions, np.ndarray]:
         """The owner's mentions of a cut's word, and each one's index in the cut, or -1."""

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from wsi_core.comparing.trees import AllTrees, stored_trees
+from wsi_core.encoder.word_classes import NAME_INDEX
 from wsi_core.inventory.curated import CuratedModel
 from wsi_core.progress import Progress, silent
 from wsi_core.senses.cut import Cut
@@ -20,10 +21,15 @@ _HALF_EVIDENCE = 30  # mentions of the smaller side, at which a split counts hal
 class Polysemous:
     cut: Cut
     clarity: float  # from 0 to 1
+    mentions: int  # in the corpus; the cut may count only a sample
 
     def to_dict(self) -> dict[str, Any]:
         senses = [{"id": s.id, "label": s.label, "share": s.share} for s in self.cut]
-        counted = {"clarity": self.clarity, "mentions": self.cut.mentions}
+        counted = {
+            "clarity": self.clarity,
+            "mentions": self.mentions,
+            "shares_from": self.cut.mentions,
+        }
         return {"word": self.cut.word, **counted, "senses": senses}
 
 
@@ -31,6 +37,7 @@ def clarities(trees: AllTrees, leaf_counts: np.ndarray) -> np.ndarray:
     """For each tree, the clearest split of its suggested cut; 0 if that has one sense.
 
     A split is clear if its sides are far apart, both common, and stable under resampling.
+    Word classes and names do not count.
     """
     arrays, counts = trees.forest.arrays, trees.sums(leaf_counts)
     totals, best = (
@@ -44,6 +51,7 @@ def clarities(trees: AllTrees, leaf_counts: np.ndarray) -> np.ndarray:
         distance = arrays["heights"][step.merges].clip(0, 1)
         clarity = distance * balance * stability * smaller / (smaller + _HALF_EVIDENCE)
         is_split = step.undone_at <= trees.suggested_ks[step.trees]
+        is_split &= ~np.isin(trees.classes[step.joined], (-1, NAME_INDEX))
         best[step.trees] = np.maximum(best[step.trees], clarity * is_split)
     return best
 
@@ -51,7 +59,7 @@ def clarities(trees: AllTrees, leaf_counts: np.ndarray) -> np.ndarray:
 def _without_boilerplate(trees: AllTrees, chosen: np.ndarray) -> np.ndarray:
     """These trees' leaf counts. A centroid of length 1 is one sentence repeated, not a sense."""
     arrays, starts = trees.forest.arrays, trees.first_leaves[chosen]
-    counts = np.zeros(len(arrays["counts"]))
+    counts = np.zeros(trees.sizes.sum())
     for leaves in map(slice, starts.tolist(), (starts + trees.sizes[chosen]).tolist()):
         lengths = np.linalg.norm(arrays["centroids"][leaves].astype(np.float32), axis=1)
         counts[leaves] = arrays["counts"][leaves] * np.interp(lengths, [0.9, 0.96], [1, 0.02])
@@ -66,7 +74,7 @@ def most_polysemous(
 ) -> list[Polysemous]:
     """Each with its kept cut, or else its suggested one. A word kept as one sense is left out."""
     trees = AllTrees(stored_trees(model, progress))
-    scores = clarities(trees, trees.forest.arrays["counts"])
+    scores = clarities(trees, trees.by_leaf("counts"))
     scores *= model.vocabulary.counts[trees.terms] >= least_mentions
     shortlist = np.argsort(-scores)[: min(_SHORTLIST * max(limit, 50), np.count_nonzero(scores))]
     scores = clarities(trees, _without_boilerplate(trees, shortlist))
@@ -77,5 +85,7 @@ def most_polysemous(
         word = model.vocabulary.terms[term := int(trees.terms[tree])]
         cut = model.quick_senses(Headword.of_term(model.vocabulary, term), is_kept=word in kept)
         if cut.k > 1:
-            found.append(Polysemous(cut, round(float(scores[tree]), 3)))
+            found.append(
+                Polysemous(cut, round(float(scores[tree]), 3), int(model.vocabulary.counts[term]))
+            )
     return found

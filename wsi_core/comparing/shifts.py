@@ -22,11 +22,11 @@ from wsi_core.comparing.shares import Comparison, across_corpora, by_groups, cor
 from wsi_core.comparing.trees import AllTrees, stored_trees
 from wsi_core.errors import UnknownWord
 from wsi_core.inventory.curated import CuratedModel
-from wsi_core.numeric import offsets_of, slices, split_by_cost
+from wsi_core.numeric import offsets_of, ragged_ranges, slices, split_by_cost
 from wsi_core.progress import Progress, silent, tracked
 from wsi_core.senses.assignment import NO_SENSE, says_nothing
 from wsi_core.senses.cut import Cut
-from wsi_core.senses.forest import Forest
+from wsi_core.senses.forest import UNREAD, Forest
 from wsi_core.senses.headword import Headword
 from wsi_core.text.indexed import Mentions
 from wsi_core.workers import start_workers
@@ -104,6 +104,8 @@ def find_shifts(contrast: Contrast, progress: Progress = silent) -> Shifts:
         CorpusReader(model, model),
         *([CorpusReader(model, contrast.other)] if contrast.other else []),
     ]
+    if contrast.other and model.method().is_slow:  # which reads its sentences in one pass
+        contrast.other.grow_trees(method=model.method().name, progress=progress)
     trees, kept = AllTrees(stored_trees(model, progress)), list(_kept_cuts(model))
     ks = np.where(trees.suggested_ks > 1, trees.suggested_ks, np.minimum(trees.sizes, FINER_CUT))
     counts = np.array([_mention_counts(reader)[trees.terms] for reader in readers])
@@ -144,7 +146,7 @@ def find_shifts(contrast: Contrast, progress: Progress = silent) -> Shifts:
 def _kept_cuts(model: CuratedModel) -> Iterator[Cut]:
     for word in model.inventory.words():
         try:
-            yield model.senses(word)
+            yield model.senses(word, sample=True)
         except UnknownWord:  # it was kept before a rebuild
             continue
 
@@ -185,12 +187,16 @@ def _sorted_mentions(
     model, corpus, ids = reader.model, reader.owner.corpus, reader.owner.vocabulary.ids
     theirs = np.array([ids[word] for word in model.vocabulary.names(terms)], np.int64)
     starts = corpus.posting_offsets[theirs]
-    counts = corpus.posting_offsets[theirs + 1] - starts
-    words = np.arange(len(terms)).repeat(counts)
-    postings = np.arange(len(words)) + (starts - offsets_of(counts)[:-1])[words]
+    postings, words = ragged_ranges(starts, corpus.posting_offsets[theirs + 1])
     mentions = Mentions(corpus.text, corpus.postings[postings].astype(np.int64))
     if reader.is_own and "leaves" in forest.arrays:
-        return words, mentions.positions, forest.arrays["leaves"][postings].astype(np.int64)
+        leaves = forest.arrays["leaves"][postings].astype(np.int64)
+        return words, mentions.positions, np.where(leaves == UNREAD, NO_SENSE, leaves)
+    if (
+        read := reader.owner.forest_of(reader.owner.method(model.method().name))
+    ) and "leaves" in read.arrays:
+        is_read = read.arrays["leaves"][postings] != UNREAD
+        words, mentions = words[is_read], mentions[is_read]
     leaves = np.zeros(len(words), np.int64)
     for part in slices(len(words)):
         descriptions = model.method().describe(reader.translate(mentions[part]))

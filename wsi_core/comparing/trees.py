@@ -1,6 +1,7 @@
 """The whole vocabulary's trees, walked all at once, which is what makes ranking words quick."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -36,15 +37,30 @@ class Step(NamedTuple):
 
 class AllTrees:
     def __init__(self, forest: Forest) -> None:
-        self.forest, self.terms = forest, np.flatnonzero(forest.arrays["sizes"])
+        words = len(forest.arrays["sizes"]) - len(forest.arrays.get("phrases", ()))
+        self.forest, self.terms = forest, np.flatnonzero(forest.arrays["sizes"][:words])
         self.sizes = sizes = forest.arrays["sizes"][self.terms].astype(np.int64)
-        self.suggested_ks = forest.arrays["suggested_k"].astype(np.int64)
+        self.suggested_ks = forest.arrays["suggested_k"][: len(sizes)].astype(np.int64)
         self.first_leaves, self._first_nodes, self._first_merges = (
             offsets_of(rows)[:-1] for rows in (sizes, 2 * sizes - 1, sizes - 1)
         )
         self._nodes = int((2 * sizes - 1).sum())
         shifts = self._first_nodes - self.first_leaves
         self._leaf_nodes = np.arange(sizes.sum()) + shifts.repeat(sizes)
+
+    def by_leaf(self, name: str) -> np.ndarray:
+        return self.forest.arrays[name][: len(self._leaf_nodes)]
+
+    @cached_property
+    def classes(self) -> np.ndarray:
+        """Each node's word class, or -1 if it has several. Without any, all are alike."""
+        classes = np.zeros(self._nodes, np.int8)
+        if "classes" in self.forest.arrays:
+            classes[self._leaf_nodes] = self.by_leaf("classes")
+            for step in self.steps():
+                left, right = classes[step.sides].T
+                classes[step.joined] = np.where(left == right, left, -1)
+        return classes
 
     def steps(self) -> Iterator[Step]:
         """From the leaves up."""

@@ -3,6 +3,7 @@
 `python -m training.thesaurus` lists the senses of common words, as the bundled encoder sees them.
 """
 
+import re
 from dataclasses import dataclass
 from functools import cache
 
@@ -11,6 +12,7 @@ import numpy as np
 from wsi_core.encoder.names import BUNDLED, SHIPPED
 from wsi_core.numeric import unit
 from wsi_core.storage.arrays import load_array
+from wsi_core.storage.files import read_json
 
 THESAURUS = SHIPPED / BUNDLED / "thesaurus"
 SYNONYMS = 5
@@ -27,6 +29,7 @@ class Thesaurus:
     bounds: np.ndarray  # of each class
     vectors: np.ndarray
     bonuses: np.ndarray  # added to a cosine, since a familiar word explains more
+    opposites: dict[str, str]  # they stand in the same places, and so lie near
 
     def synonyms(self, word: str, senses: np.ndarray, word_class: int) -> list[list[str]]:
         """For each of a word's `senses` (senses, dimensions) in one class, the best first."""
@@ -35,19 +38,37 @@ class Thesaurus:
             return [[] for _ in senses]
         cosines = unit(senses) @ self.vectors[start:end].T
         scores = cosines + self.bonuses[start:end]
-        found = []
+        stems = tuple(part[:_STEM].lower() for part in re.findall(r"\w{3,}", word)) or (word,)
+        opposites, found = self.opposites.get(word, "").split(), []
         for row, nearest in enumerate(np.argpartition(-scores, _NEAREST, axis=1)[:, :_NEAREST]):
             nearest = nearest[np.argsort(-scores[row, nearest], kind="stable")]
-            stems = {part[:_STEM].lower(): "" for part in word.replace("|", " ").split()}
+            chosen: dict[str, str] = {}
             for at in nearest[cosines[row, nearest] >= _LEAST_COSINE].tolist():
-                stems.setdefault(self.words[start + at][:_STEM], self.words[start + at])
-            found.append(list(filter(None, stems.values()))[:SYNONYMS])
+                other = self.words[start + at]
+                if (
+                    not other.startswith(stems)
+                    and other not in opposites
+                    and not _is_negation(word, other)
+                ):
+                    chosen.setdefault(other[:_STEM], other)
+            found.append(list(chosen.values())[:SYNONYMS])
         return found
+
+
+def _is_negation(word: str, other: str) -> bool:
+    shorter, longer = sorted((word, other), key=len)
+    return longer.removesuffix(shorter) in ("un", "in", "im", "il", "ir", "dis", "non")
 
 
 @cache
 def thesaurus() -> Thesaurus:
-    words = (THESAURUS / "words.txt").read_text("utf-8").split()
+    listed = read_json(THESAURUS / "words.json")
     bounds, codes, bonuses = (load_array(THESAURUS, n) for n in ("bounds", "codes", "bonuses"))
     levels = np.stack([codes & 15, codes >> 4], axis=2).reshape(len(codes), -1)
-    return Thesaurus(words, bounds, unit(levels - np.float32(7.5)), bonuses.astype(np.float32))
+    return Thesaurus(
+        listed["words"],
+        bounds,
+        unit(levels - np.float32(7.5)),
+        bonuses.astype(np.float32),
+        listed["opposites"],
+    )

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from random import Random
 from typing import Protocol
@@ -10,6 +10,7 @@ from typing import Protocol
 import numpy as np
 
 from wsi_core.dive.sense_vectors import SenseVectors
+from wsi_core.encoder.word_classes import NAME
 from wsi_core.errors import UnknownWord
 from wsi_core.inventory.curated import CuratedModel
 from wsi_core.methods.paper.spectral import PaperSettings
@@ -73,6 +74,7 @@ class ModelSystem:
     k: int | None = None
     method: str | None = None
     encoder: str | None = None
+    names: set[str] = field(default_factory=set)  # the senses met so far that are proper nouns
 
     @cached_property
     def embedding(self) -> Embedding:
@@ -81,11 +83,14 @@ class ModelSystem:
 
     def senses(self, word: str) -> dict[str, np.ndarray]:
         try:
-            most = self.model.induce(word, method=self.method, encoder=self.encoder).tree.max_k
+            most = self.model.induce(
+                word, method=self.method, encoder=self.encoder, sample=True
+            ).tree.max_k
         except UnknownWord:
             return {}
         k = self.k and min(self.k, most)
-        cut = self.model.senses(word, k, method=self.method, encoder=self.encoder)
+        cut = self.model.senses(word, k, method=self.method, encoder=self.encoder, sample=True)
+        self.names.update(sense.id for sense in cut if sense.pos == NAME)
         return {sense.id: sense.vector for sense in cut}
 
     def tag(self, contexts: Sequence[Context]) -> list[str | None]:

@@ -13,7 +13,7 @@ from wsi_core.errors import WsiError
 from wsi_core.evaluation import measures, sets
 from wsi_core.evaluation.keys import Key
 from wsi_core.evaluation.semeval import semeval_scores
-from wsi_core.evaluation.systems import System
+from wsi_core.evaluation.systems import ModelSystem, System
 from wsi_core.progress import Progress, silent, tracked
 from wsi_core.reading.contexts import is_context_table, read_contexts
 from wsi_core.reading.documents import Context
@@ -120,7 +120,10 @@ def _wcr_scores(queries: Sequence[sets.Query], _: Task, answers: Answers) -> dic
 
 
 def _one_sense_share(_: Task, answers: Answers) -> dict[str, float]:
-    return {"one_sense": fmean(len(senses) == 1 for senses in answers.senses.values())}
+    """Names aside, if the system knows them."""
+    names = answers.system.names if isinstance(answers.system, ModelSystem) else set()
+    wholes = (bool(own) and len(own.keys() - names) <= 1 for own in answers.senses.values())
+    return {"one_sense": fmean(wholes)}
 
 
 def _public_set(path: Path, dev: bool) -> Task | None:

@@ -8,6 +8,7 @@ from wsi_core.exports.parts import Body, Word, items_of, join, json_items
 from wsi_core.exports.templating import macros
 from wsi_core.inventory.entry import EntrySense
 from wsi_core.reading.documents import Context
+from wsi_core.senses.patterns import Pattern
 
 _WORDNET_POS = {"noun": "n", "proper noun": "n", "verb": "v", "adjective": "a", "adverb": "r"}
 _RELATION_TYPES = [
@@ -60,7 +61,7 @@ def render_dmlex(word: Word) -> list[bytes]:
             indicator=sense.label,
             labels=[sense.pos] if sense.pos and len(parts_of_speech) > 1 else [],
             definitions=sense.definition and [{"text": sense.definition}],
-            examples=[_example(example) for example in sense.examples],
+            examples=[*map(_example, sense.examples), *map(_pattern, sense.patterns)],
         )
         for sense in entry.senses
     ]
@@ -78,6 +79,11 @@ def render_dmlex(word: Word) -> list[bytes]:
 def _example(example: Context) -> dict[str, Any]:
     marker = {"startIndex": example.start, "endIndex": example.end}
     return _filled(text=example.text, sourceElaboration=example.source, headwordMarkers=[marker])
+
+
+def _pattern(pattern: Pattern) -> dict[str, Any]:
+    labels = ["pattern", pattern.relation, *["fixed phrase"] * pattern.is_fixed]
+    return {"text": pattern.text, "labels": labels}
 
 
 def _filled(**values: Any) -> dict[str, Any]:

@@ -89,8 +89,8 @@ def export(
     program = f"Sense Explorer {version('wsi-explorer')}"
     model = {"name": inventory.name, **inventory.about}
     about = About(model, selection.k, selection.method, selection.encoder, program)
-    if selection.vocabulary and (selection.method or selection.encoder):
-        raise WsiError("The whole vocabulary exports by the model's own method. Name some words.")
+    if selection.vocabulary and (selection.method == "paper" or selection.encoder):
+        raise WsiError("The whole vocabulary exports by meaning or refined. Name some words.")
     if (
         out
         and isinstance(source, CuratedModel)
@@ -176,13 +176,13 @@ def _render_all(
     if not isinstance(source, CuratedModel):
         yield _render(name, _stored_words(source, about, selection))
         return
-    if selection.vocabulary and source.method().stores_trees:
-        source.grow_trees(workers=workers, progress=progress)
+    if selection.vocabulary and source.method(selection.method).stores_trees:
+        source.grow_trees(method=selection.method, workers=workers, progress=progress)
     kept = source.inventory.words()
     chosen = kept if selection.words is None or selection.vocabulary else selection.words
     seen: set[str] = set()
     for word in tracked(chosen, len(chosen), "Describing the chosen words", progress):
-        found = _chosen_word(source, word, name, about)
+        found = _chosen_word(source, word, name, about, progress)
         if (key := found if isinstance(found, str) else found.entry.word) not in seen:
             seen.add(key)
             yield _render(name, [found])
@@ -200,13 +200,15 @@ def _stored_words(inventory: Inventory, about: About, selection: Selection) -> l
     ]
 
 
-def _chosen_word(model: CuratedModel, word: str, name: str, about: About) -> Word | str:
+def _chosen_word(
+    model: CuratedModel, word: str, name: str, about: About, progress: Progress
+) -> Word | str:
     """The word, or why it is left out."""
     stored = model.inventory.state(word).entry
-    senses = partial(model.senses, method=about.method, encoder=about.encoder)
+    senses = partial(model.senses, method=about.method, encoder=about.encoder, progress=progress)
     try:
         cut = (
-            cut_of(model, stored)
+            cut_of(model, stored, progress)
             if stored and not (about.method or about.encoder)
             else senses(word)
         )
@@ -275,7 +277,9 @@ def _render_terms(model: CuratedModel, name: str, about: About, terms: np.ndarra
     needs = FORMATS[name].needs
 
     def describe(term: int) -> Word:
-        induction = model.induce(Headword.of_term(model.vocabulary, term))
+        induction = model.induce(
+            Headword.of_term(model.vocabulary, term), method=about.method, sample=True
+        )
         k = about.k and min(about.k, induction.tree.max_k)
         cut = cut_tree(induction, k, examples=EXAMPLES if needs in ("examples", "evidence") else 0)
         entry = record(model, cut, witnesses=_WITNESSES_IN_BULK * (needs == "evidence"))

@@ -15,6 +15,7 @@ from wsi_core.storage.workbooks import add_sheets, workbook
 SENSE_COLUMNS = (
     *("word", "sense_id", "label", "definition", "pos", "parent", "count", "share"),
     *("words", "examples", "method", "model", "model_id"),
+    *("synonyms", "phrase", "patterns", "sampled_from"),
 )
 _MARKED_COLUMNS = (*LINE_COLUMNS, "confidence", "labelled", "starred", "note")
 _ENCODER = msgspec.json.Encoder()
@@ -28,6 +29,9 @@ def render_senses(word: Word) -> list[bytes]:
             *(sense.count, round(sense.share, 6), ", ".join(sense.words)),
             "\n".join(example.text for example in sense.examples),
             *(entry.encoder or entry.method, model["name"], model["id"]),
+            *(", ".join(sense.synonyms), sense.phrase),
+            "\n".join(f"{p.text} ({p.relation}, {p.count})" for p in sense.patterns),
+            entry.sampled_from or None,
         )
         for sense in entry.senses
     ]
@@ -42,7 +46,8 @@ def _corpus_lines(word: Word) -> Iterator[tuple[Any, ...]]:
     cut, corpus = word.cut, word.corpus
     if cut is None or corpus is None:
         return
-    size = len(cut.line_senses)
+    size, sampled_from = len(cut.line_senses), word.entry.sampled_from
+    sample = f"one of a sample of {size:,} lines in {sampled_from:,}" * bool(sampled_from)
     marks = (cut.labelled, cut.starred) if isinstance(cut, KeptCut) else np.zeros((2, size))
     for row, *remarks in zip(
         concordance_rows(cut, corpus, cut.induction.mentions, cut.line_senses),
@@ -50,7 +55,7 @@ def _corpus_lines(word: Word) -> Iterator[tuple[Any, ...]]:
         *(mark.astype(int).tolist() for mark in marks),
         strict=True,
     ):
-        yield *row.values(), *remarks, "" if row["sense_id"] else "no sense"
+        yield *row.values(), *remarks, sample if row["sense_id"] else "no sense"
 
 
 def _lost_lines(word: Word) -> Iterator[tuple[Any, ...]]:

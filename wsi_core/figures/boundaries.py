@@ -71,10 +71,9 @@ def table_plane(table: Table, x: str, y: str, label: str, seed: int = 0) -> tupl
 
 def mentions_plane(model: CuratedModel, word: str, seed: int = 0) -> tuple[Plane, str]:
     """A word's lines along the two principal axes of their context vectors, and a key."""
-    tree = model.induce(word).tree
-    cut = model.senses(word)
+    cut = model.senses(word, sample=True)
     if not 2 <= cut.k <= MOST_CLASSES:
-        cut = model.senses(word, min(max(cut.k, 2), MOST_CLASSES, tree.max_k))
+        cut = model.senses(word, min(max(cut.k, 2), MOST_CLASSES, cut.max_k), sample=True)
     rows = cut.induction.mentions.spread(_MOST_MENTIONS)
     rows = rows[cut.line_senses[rows] >= 0]
     if len(rows) < _FEWEST_POINTS:
@@ -96,7 +95,9 @@ def divided_word(model: CuratedModel, suggestions: Sequence[str] = ()) -> str:
     words = model.vocabulary.names(used[np.argsort(distance, kind="stable")[:30]])
 
     def second_share(word: str) -> float:
-        senses = model.senses(word).line_senses
+        senses = model.senses(
+            word, method=None if model.forest else "refined", sample=True
+        ).line_senses
         sizes = np.bincount(senses[senses >= 0], minlength=2)
         return np.sort(sizes)[-2] / max(len(senses), _ENOUGH_MENTIONS)
 

@@ -16,7 +16,7 @@ from wsi_core.senses.concordance import concordance_rows
 from wsi_core.senses.cut import Cut
 from wsi_core.senses.palette import NEUTRAL, sense_colour
 
-POLYSEMY_COLUMNS = ["word", "clarity", "mentions", "senses"]
+POLYSEMY_COLUMNS = ["word", "clarity", "mentions", "senses", "shares_from"]
 COMPANY_COLUMNS = ["sense", "kind", "word", "shown_as", "score", "lines"]
 _AXIS_CHARACTERS = 100
 
@@ -98,7 +98,7 @@ def sample_rows(cut: Cut, sample: Sample, chosen: np.ndarray) -> list[dict[str, 
 
 def polysemy_rows(found: Sequence[Polysemous]) -> list[dict[str, Any]]:
     rows = (
-        (word.cut.word, word.clarity, word.cut.mentions, _senses_in_brief(word.cut))
+        (word.cut.word, word.clarity, word.mentions, _senses_in_brief(word.cut), word.cut.mentions)
         for word in found
     )
     return [dict(zip(POLYSEMY_COLUMNS, row, strict=True)) for row in rows]

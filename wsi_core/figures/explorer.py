@@ -14,7 +14,6 @@ from wsi_core.senses.cut import Cut
 from wsi_core.senses.induction import Induction
 from wsi_core.senses.labels import node_labels, typical_of
 from wsi_core.senses.palette import COLOURS, NEUTRAL, ink_on
-from wsi_core.senses.usage import written_forms
 from wsi_core.storage.files import to_json
 
 PALETTE = [(colour, ink_on(colour)) for colour in (NEUTRAL, *COLOURS)]
@@ -45,6 +44,7 @@ def every_cut(induction: Induction) -> Raw:
         "nodes": [
             {
                 "label": label,
+                "pos": tree.word_class(tree.members[node]),
                 "words": typical_of(induction, node),
                 "count": counts[node],
                 "share": counts[node] / max(1, counts[-1]),
@@ -64,19 +64,17 @@ def frame_of(cut: Cut) -> dict[str, Any]:
 
 
 def sense_cards(cut: Cut) -> list[dict[str, Any]]:
-    mentions, cards = cut.induction.mentions, list[dict[str, Any]]()
-    capitals, depths = mentions.capitals, dict[str | None, int]()
+    cards, depths = list[dict[str, Any]](), dict[str | None, int]()
     for place, sense in enumerate(cut):
-        its = np.flatnonzero(cut.line_senses == place)
         depths[sense.id] = depths.get(sense.parent, -1) + 1
         card: dict[str, Any] = sense.to_dict() | {
             "number": sense.number,
             "depth": depths[sense.id],
             "leaves": sense.leaves,
             "rawCount": cut.raw_counts[place],
-            "lines": len(its),
-            "forms": list(written_forms(mentions, its).items())[:_CARD_FORMS],
-            "capitalised": int(capitals[its].sum()),
+            "lines": sum(sense.forms.values()),
+            "forms": list(sense.forms.items())[:_CARD_FORMS],
+            "capitalised": sum(count for form, count in sense.forms.items() if form[0].isupper()),
             "examples": [line.parts for line in sense.best_lines.values()],
         }
         cards.append(card | {"topics": card["topics"][:_CARD_TOPICS]})

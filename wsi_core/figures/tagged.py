@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from wsi_core.encoder.word_classes import NAME
 from wsi_core.progress import Progress, silent
 from wsi_core.senses.cut import Sense
 from wsi_core.tagging.decisions import Tag
@@ -28,7 +29,13 @@ def mark_texts(
     tags = decisions.tags(model.vocabulary.terms)
     cuts = {word: tagger.senses(model.headword(word)) for word in {tag.word for tag in tags}}
     for tag, text in zip(tags, decisions.texts, strict=True):
-        if (cut := cuts[tag.word]).k > 1 or cut.kept or tagger.headwords:
+        cut = cuts[tag.word]
+        if (
+            sum(sense.pos != NAME for sense in cut) > 1
+            or tag.pos == NAME != cut[0].pos
+            or cut.kept
+            or tagger.headwords
+        ):
             sense = next((sense for sense in cut if sense.id == tag.sense_id), None)
             rivals = tuple(rival for rival in cut if rival is not sense)
             marks[text].append(Marked(tag, tag.start or 0, tag.end or 0, sense, rivals))
@@ -39,7 +46,7 @@ def marked_rows(texts: Sequence[str], marks: Sequence[Sequence[Marked]]) -> list
     return [
         {"text": number, "start": mark.start, "end": mark.end, "form": text[mark.start : mark.end]}
         | {"sense": mark.tag.sense_id or mark.tag.word, "label": mark.tag.label or mark.tag.note}
-        | {"confidence": mark.tag.confidence, "cues": ", ".join(mark.tag.cues)}
+        | {"confidence": mark.tag.confidence, "cues": ", ".join(mark.tag.cues), "pos": mark.tag.pos}
         for number, (text, own) in enumerate(zip(texts, marks, strict=True), start=1)
         for mark in own
     ]

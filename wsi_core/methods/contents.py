@@ -11,8 +11,6 @@ from wsi_core.dive.sense_vectors import SenseVectors
 from wsi_core.dive.space import Space
 from wsi_core.methods.packing import unpack_forest, unpack_space
 from wsi_core.senses.forest import BY_MENTION, UNREAD, Forest
-from wsi_core.senses.notes import SURE_LINE
-from wsi_core.senses.tree import SenseTree
 from wsi_core.storage.files import read_json
 from wsi_core.storage.folders import data_folder_of, trees_folder
 from wsi_core.storage.home import cache_folder
@@ -59,7 +57,7 @@ class Contents:
     def load_forest(self, method: str) -> Forest:
         return Forest.load(trees_folder(self.data, method))
 
-    def lines(self, word: int, forest: Forest, tree: SenseTree, mentions: Mentions) -> Lines | None:
+    def lines(self, word: int, forest: Forest, mentions: Mentions) -> Lines | None:
         """The mentions that are sorted into a word's stored tree, with their leaves and fits."""
         span = slice(*self.corpus.posting_offsets[word : word + 2])
         leaves, fits = (forest.arrays[name][span] for name in BY_MENTION)
@@ -85,14 +83,12 @@ class PackedContents(Contents):
     def load_forest(self, method: str) -> Forest:
         return unpack_forest(trees_folder(self.data, method))
 
-    def lines(self, word: int, forest: Forest, tree: SenseTree, mentions: Mentions) -> Lines | None:
+    def lines(self, word: int, forest: Forest, mentions: Mentions) -> Lines | None:
         """Those that the tagger was sure of when the model was packed, if it noted them."""
-        if not (tree.notes and tree.notes.usage):
+        if "sure_lines" not in forest.arrays:
             return None
-        sure, marks = (
-            np.frombuffer(tree.notes.usage.examples, SURE_LINE),
-            shortened(fingerprints(mentions)),
-        )
+        sure = forest.arrays["sure_lines"][slice(*forest.arrays["sure_offsets"][word : word + 2])]
+        marks = shortened(fingerprints(mentions))
         is_sure = np.isin(marks, sure["fingerprint"])
         own = sure[sure["fingerprint"].searchsorted(marks[is_sure])]
         return mentions[is_sure], own["leaf"], own["fit"]

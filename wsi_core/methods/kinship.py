@@ -1,5 +1,6 @@
 """Merging groups of mentions by how alike they are, and choosing where to stop."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,7 +16,6 @@ class TreeSettings:
     leaves: int = 14
     smallest_leaf: int = 3
     tightness: float = 0.5  # the power of their inner likeness that divides two groups' likeness
-    touch: float = 0.0  # the weight of a second kind of edge between them
     doubt: float = 0.3  # over a group's size: a few mentions must differ more to stand apart
     depth: float = 1.0  # scales the heights
 
@@ -52,20 +52,18 @@ def relative_density(sums: np.ndarray, sizes: np.ndarray, tightness: float = 0.5
 
 
 def merged(
-    edges: np.ndarray, sizes: np.ndarray, settings: TreeSettings
+    kinship_of: Callable[[np.ndarray], np.ndarray], sizes: np.ndarray, settings: TreeSettings
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The merges, numbered as in `SenseTree`, and their heights: 1 less the kinship."""
+    """The merges, numbered as in `SenseTree`, and their heights: 1 less the kinship.
+
+    `kinship_of` takes the leaves of each group, as (groups, leaves).
+    """
     leaves = len(sizes)
     nodes, parts = list(range(leaves)), np.eye(leaves)
     merges, heights = np.zeros((leaves - 1, 2), np.int16), np.zeros(leaves - 1, np.float32)
     for merge in range(leaves - 1):
-        (likeness, links), counts = parts @ edges @ parts.T, parts @ sizes
-        smaller = np.minimum.outer(counts, counts)
-        kinship = (
-            relative_density(likeness, counts, settings.tightness)
-            + settings.touch * relative_density(links, counts).clip(max=1)
-            + settings.doubt / smaller
-        )
+        counts = parts @ sizes
+        kinship = kinship_of(parts) + settings.doubt / np.minimum.outer(counts, counts)
         kinship[np.tri(len(nodes), dtype=bool)] = -np.inf
         kept, gone = divmod(int(kinship.argmax()), len(nodes))
         merges[merge], heights[merge] = (nodes[kept], nodes.pop(gone)), 1 - kinship[kept, gone]

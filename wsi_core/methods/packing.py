@@ -1,44 +1,60 @@
 """A model's arrays in few bits, as a packed model stores them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
 from wsi_core.dive.space import Space, from_bytes
-from wsi_core.numeric import unit
-from wsi_core.senses.forest import RECIPE, Forest
+from wsi_core.numeric import slices, unit
+from wsi_core.senses.forest import Forest
 from wsi_core.storage.arrays import load_array, save_arrays
-from wsi_core.storage.files import write_json
 from wsi_core.text.vocabulary import Vocabulary
 
 MOST_WORDS = 50_000  # so that a term's id fits in 16 bits
-# The four levels that best stand for a standard normal variable (Lloyd and Max).
-_LEVELS = np.array([-1.510, -0.4528, 0.4528, 1.510], np.float32)
-_SHIFTS = np.arange(0, 8, 2, dtype=np.uint8)
+# By bits, the levels that best stand for a standard normal variable (Lloyd and Max).
+_LEVELS = {1: np.array([-0.798, 0.798], "f4"), 2: np.array([-1.510, -0.4528, 0.4528, 1.510], "f4")}
+_PARTS = {"": 2, "coarse_": 1}  # the start of their files' names, and their bits
 
 
 @dataclass(frozen=True)
-class TwoBitRows:
-    """A matrix at two bits an entry, unpacked a slice at a time. Rows keep their length."""
+class CodedRows:
+    """A matrix at a few bits an entry, unpacked a slice at a time. Rows keep their length."""
 
+    bits: int
     codes: np.ndarray
     lengths: np.ndarray
     spreads: np.ndarray  # of each column
 
     @classmethod
-    def of(cls, rows: np.ndarray) -> "TwoBitRows":
+    def of(cls, rows: np.ndarray, bits: int) -> "CodedRows":
         spreads = np.sqrt(np.mean(rows**2, axis=0)) + 1e-6
         standard = unit(rows / spreads) * np.sqrt(len(spreads), dtype=np.float32)
-        levels = np.digitize(standard, (_LEVELS[1:] + _LEVELS[:-1]) / 2).astype(np.uint8)
-        levels = np.pad(levels, ((0, 0), (0, -len(spreads) % 4))).reshape(len(rows), -1, 4)
-        codes = np.bitwise_or.reduce(levels << _SHIFTS, axis=2)
-        return cls(codes, np.linalg.norm(rows, axis=1), spreads)
+        edges, shifts = (
+            (_LEVELS[bits][1:] + _LEVELS[bits][:-1]) / 2,
+            np.arange(0, 8, bits, dtype=np.uint8),
+        )
+        levels = np.vstack(
+            [np.digitize(standard[part], edges).astype(np.uint8) for part in slices(len(rows))]
+        )
+        levels = np.pad(levels, ((0, 0), (0, -len(spreads) % len(shifts))))
+        codes = np.bitwise_or.reduce(levels.reshape(len(rows), -1, len(shifts)) << shifts, axis=2)
+        return cls(bits, codes, np.linalg.norm(rows, axis=1), spreads)
 
     def __getitem__(self, rows: slice) -> np.ndarray:
-        levels = _LEVELS[self.codes[rows, :, None] >> _SHIFTS & 3]
+        shifts = np.arange(0, 8, self.bits, dtype=np.uint8)
+        levels = _LEVELS[self.bits][self.codes[rows, :, None] >> shifts & 2**self.bits - 1]
         entries = levels.reshape(len(levels), -1)[:, : len(self.spreads)] * self.spreads
         return unit(entries) * self.lengths[rows, None]
+
+
+@dataclass(frozen=True)
+class SideBySide:
+    parts: Sequence[CodedRows]
+
+    def __getitem__(self, rows: slice) -> np.ndarray:
+        return np.hstack([part[rows] for part in self.parts])
 
 
 def _narrowed(array: np.ndarray) -> np.ndarray:
@@ -59,29 +75,45 @@ def _load_sparse(folder: Path, name: str, columns: int) -> np.ndarray:
     return matrix
 
 
-def _renumbered(words: np.ndarray, terms: int) -> tuple[np.ndarray, np.ndarray]:
-    """Typical words with ids of 16 bits, and the old ids of those numbered from `terms` on."""
-    rarer = np.unique(words[words >= terms])
-    ids = np.where(words < terms, words, terms + np.searchsorted(rarer, words))
-    return ids * (ids < 2**16), rarer[: 2**16 - terms]
+@dataclass(frozen=True)
+class Numbering:
+    """The terms that a packed model keeps, and after them the rarer ones that its labels show."""
+
+    kept: np.ndarray  # their ids in the whole model, ascending
+    rarer: np.ndarray
+    ids: np.ndarray  # for each term of the whole model; 0 if it is left out
+
+    @classmethod
+    def of(cls, kept: np.ndarray, typical: Sequence[np.ndarray], terms: int) -> "Numbering":
+        shown = np.unique(np.concatenate([words.ravel() for words in typical]))
+        rarer, ids = np.setdiff1d(shown, kept)[: 2**16 - len(kept)], np.zeros(terms, np.int64)
+        ids[np.concatenate([kept, rarer])] = np.arange(len(kept) + len(rarer))
+        return cls(kept, rarer, ids)
 
 
-def _save_space(space: Space, terms: int, rarer: np.ndarray, folder: Path) -> None:
-    vocabulary = space.vocabulary
-    usual = {word: form for word, form in vocabulary.usual.items() if vocabulary.ids[word] < terms}
-    names, counts = vocabulary.terms[:terms], vocabulary.counts[:terms]
-    cues = [vocabulary.cues[term] for term in rarer]
-    replace(vocabulary, terms=names, counts=counts, usual=usual, rarer=cues).save(folder)
-    _save_sparse(folder, "dive", space.dive[:terms])
-    _save_sparse(folder, "dive_contexts", space.dive_contexts[:terms])
-    slots = space.slots[:, :terms]
+def save_space(space: Space, numbering: Numbering, folder: Path) -> None:
+    vocabulary, kept = space.vocabulary, numbering.kept
+    names = vocabulary.names(kept)
+    usual = {word: vocabulary.usual[word] for word in names if word in vocabulary.usual}
+    cues = [vocabulary.cues[term] for term in numbering.rarer]
+    replace(vocabulary, terms=names, counts=vocabulary.counts[kept], usual=usual, rarer=cues).save(
+        folder
+    )
+    _save_sparse(folder, "dive", space.dive[kept])
+    _save_sparse(
+        folder, "dive_contexts", space.dive_contexts[kept[kept < len(space.dive_contexts)]]
+    )
+    slots, top_words = (
+        space.slots[:, kept[kept < space.slots.shape[1]]],
+        numbering.ids[space.top_words],
+    )
     save_arrays(
         folder,
-        vectors=space.vector_bytes[:terms],
+        vectors=space.vector_bytes[kept],
         slots=np.rint(127 * slots / np.abs(slots).max()).astype(np.int8),  # their scale is free
-        weights=space.weights[:terms],
+        weights=space.weights[kept],
         learned_from=space.learned_from,
-        top_words=_narrowed(space.top_words * (space.top_words < terms)),
+        top_words=_narrowed(top_words * (top_words < len(kept))),
     )
 
 
@@ -99,21 +131,23 @@ def unpack_space(folder: Path) -> Space:
     )
 
 
+def save_trees(arrays: dict[str, np.ndarray], fine_columns: int | None, folder: Path) -> None:
+    """The centroids' columns from `fine_columns` on get one bit, and those before it two."""
+    arrays = dict(arrays)
+    centroids = arrays.pop("centroids")
+    parts = np.hsplit(centroids, [fine_columns]) if fine_columns else [centroids]
+    for (prefix, bits), part in zip(_PARTS.items(), parts, strict=False):
+        coded = CodedRows.of(part.astype(np.float32), bits)
+        arrays |= {prefix + name: getattr(coded, name) for name in ("codes", "lengths", "spreads")}
+    save_arrays(folder, **{name: _narrowed(array) for name, array in arrays.items()})
+
+
 def unpack_forest(folder: Path) -> Forest:
     packed = Forest.load(folder)
     arrays = dict(packed.arrays)
-    centroids = TwoBitRows(arrays.pop("codes"), arrays.pop("lengths"), arrays.pop("spreads"))
-    return Forest(arrays | {"centroids": centroids}, packed.recipe)
-
-
-def save_packed(space: Space, forest: Forest, words: int, data: Path) -> bytes:
-    """Write the most frequent `words`, and return their trees' codes."""
-    terms = min(space.vocabulary.first_word + words, len(space.vocabulary))
-    trees = forest.first(terms)
-    centroids = TwoBitRows.of(trees.pop("centroids").astype(np.float32))
-    trees["words"], rarer = _renumbered(trees["words"], terms)
-    arrays = trees | vars(centroids)
-    save_arrays(data / "trees", **{name: _narrowed(array) for name, array in arrays.items()})
-    write_json(data / "trees" / RECIPE, forest.recipe)
-    _save_space(space, terms, rarer, data / "space")
-    return centroids.codes.tobytes()
+    parts = [
+        CodedRows(bits, *(arrays.pop(prefix + name) for name in ("codes", "lengths", "spreads")))
+        for prefix, bits in _PARTS.items()
+        if f"{prefix}codes" in arrays
+    ]
+    return Forest(arrays | {"centroids": SideBySide(parts)}, packed.recipe)

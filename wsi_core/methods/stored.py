@@ -123,6 +123,11 @@ class StoredModel:
                 self._forests[method] = stored
         return self._forests.get(method)
 
+    @property
+    def forest(self) -> Forest | None:
+        """That of the model's usual method."""
+        return self.forest_of(self._usual)
+
     def grow_trees(
         self,
         *,
@@ -155,6 +160,10 @@ class StoredModel:
         if isinstance(word, Headword):
             return word
         return resolve(word, self.vocabulary, self.corpus, pos)
+
+    @property
+    def method_names(self) -> list[str]:
+        return list(self._methods)
 
     def method(self, name: str | None = None, encoder: str | None = None) -> Method:
         """The model's usual method, or another. An encoder is not downloaded yet."""
@@ -226,7 +235,7 @@ class StoredModel:
         mentions, at_hand = find_mentions(headword, self.corpus), self.provenance.is_at_hand
         if (forest := self.forest_of(method)) and (place := forest.place_of(headword)) is not None:
             tree = forest.tree(place)
-            if lines := self.contents.lines(place, forest, tree, mentions):
+            if lines := self.contents.lines(place, forest, mentions):
                 return Induction(headword, method, tree, *lines, len(mentions) * at_hand)
             return Induction.sort(headword, method, tree, mentions)
         if not len(mentions) and (method.grows_from_mentions or not headword.is_plain):
@@ -249,13 +258,14 @@ class StoredModel:
                 f"classes. Choose that method, or ask for {headword.text} alone."
             )
         whole = self._remembering(replace(headword, pos=None), method, sample, progress)
-        classes = list(map(whole.tree.word_class, whole.tree.members))
+        classes = list(map(whole.tree.word_class, whole.tree.members[: whole.tree.max_k]))
         if (wanted := WORD_CLASSES[str(headword.pos)]) not in classes:
-            found = ", ".join(dict.fromkeys(filter(None, classes)))
             raise UnknownWord(
-                f"{headword.text} is seldom or never of the class {wanted} here. It is: {found}."
+                f"{headword.text} has too few lines of the class “{wanted}” here. "
+                f"Its classes are: {', '.join(dict.fromkeys(classes))}."
             )
-        return whole.under(max(node for node, own in enumerate(classes) if own == wanted), headword)
+        leaves = [leaf for leaf, own in enumerate(classes) if own == wanted]
+        return replace(whole.part(leaves), headword=headword)
 
 
 def _rebuilt(path: Path) -> WsiError:

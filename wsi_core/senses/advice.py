@@ -53,7 +53,7 @@ def near_duplicates(cut: Cut) -> list[tuple[str, str]]:
     tree, bar = cut.induction.tree, cut.induction.method.noticeable
     members = (cut.leaf_senses == np.arange(cut.k)[:, None]).astype(np.float32)
     distances = 1 - cosines(sense_centres(members, tree.masses, tree.centroids))
-    pairs = []
+    pairs: list[tuple[str, str]] = []
     for one, two in combinations(sorted(range(cut.k), key=lambda at: -cut[at].count), 2):
         first, second = cut[one], cut[two]
         shared = {*first.synonyms[:LABEL_WORDS]} & {*second.synonyms[:LABEL_WORDS]}

@@ -6,7 +6,7 @@ There is no parser. A frame is read off the closed classes, so it works in any l
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -22,10 +22,15 @@ OTHER, ADPOSITION, COMPLEMENTISER, DETERMINER, AUXILIARY, CONTENT, NOUN, VERB, A
 _CLOSED = {"adpositions": ADPOSITION, "complementisers": COMPLEMENTISER, "auxiliaries": AUXILIARY}
 _CLOSED |= dict.fromkeys(["determiners", "numerals"], DETERMINER)
 _OPEN = {"n": NOUN, "v": VERB, "a": ADJ, "r": ADV}
+_UNGOVERNED = ("verb", "adjective", "adverb")  # a preposition before these is not theirs
+_BEFORE_A_VERB = {VERB: "clause", ADJ: "modifier"}
 _REACH = LONGEST_PHRASE - 1
 _BITS = 24  # of a term in a code
 _HEAD = "_"
 _WORDED_LINES = 200
+
+Wordings: TypeAlias = Counter[tuple[str, str]]
+"""For a text, with the form of the headword in it, the number of passages that have it."""
 
 
 class Frame(NamedTuple):
@@ -104,46 +109,60 @@ class Frames:
         """Whether each mention has it."""
         return self.codes[:, _column(frame)] == frame.code if frame else self.codes[:, 0] < 0
 
+    def usual_link(self, is_right: bool, lines: np.ndarray, share: float) -> Frame | None:
+        """The link on one side that this share of some lines have, as "in" before "place of"."""
+        codes, counts = np.unique(self.codes[lines, 2 * is_right], return_counts=True)
+        code = int(codes[counts.argmax()])
+        return Frame.of(code) if code and counts.max() >= share * len(lines) else None
+
     def relation(self, frame: Frame, lines: np.ndarray, word_class: str) -> str:
-        """How the headword and a frame are related, in most of these lines, which have it."""
+        """How a frame goes with the headword in most of these lines; empty if only by chance."""
         kinds, passed = term_kinds(self.vocabulary), self.passed[lines, _column(frame)]
 
         def mostly(kind: int) -> bool:
-            return 2 * np.count_nonzero(passed >> kind & 1) > len(lines)
+            return 2 * int(np.count_nonzero(passed >> kind & 1)) > len(lines)
 
         partner = kinds[frame.collocate]
+        is_to = self.vocabulary.terms[frame.link] == "to"
+        if frame.link and not frame.is_right and word_class in _UNGOVERNED:
+            return "clause" if is_to and word_class == "verb" and frame.collocate else ""
         if frame.link:
-            has_verb = frame.is_right and (
-                mostly(VERB) or (partner == VERB and not mostly(DETERMINER))
-            )
-            is_infinitive = has_verb and self.vocabulary.terms[frame.link] == "to"
-            return (
-                "clause" if is_infinitive or kinds[frame.link] == COMPLEMENTISER else "preposition"
-            )
+            has_verb = mostly(VERB) or (partner == VERB and not mostly(DETERMINER))
+            is_clause = (is_to and frame.is_right and has_verb) or kinds[
+                frame.link
+            ] == COMPLEMENTISER
+            return "clause" if is_clause else "preposition"
+        if (
+            mostly(DETERMINER)
+            and word_class
+            and word_class != ("verb" if frame.is_right else "noun")
+        ):
+            return ""
         if partner == ADV or word_class == "adverb":
             return "modifier"
         if word_class == "verb":
-            return "object" if frame.is_right else "clause" if partner == VERB else "subject"
+            return "object" if frame.is_right else _BEFORE_A_VERB.get(partner, "subject")
         if mostly(AUXILIARY) or (frame.is_right and partner == VERB and word_class == "noun"):
             return "subject"
         return "object" if mostly(DETERMINER) else "modifier"
 
-    def wordings(self, frame: Frame, lines: np.ndarray) -> Counter[tuple[str, str]]:
-        """In how many passages some of these lines have each wording, and form of the headword."""
+    def wordings(self, frame: Frame, lines: np.ndarray, opposite: Frame | None = None) -> Wordings:
+        """How some of these lines write a frame, perhaps with one on the other side."""
         lines = lines[:: 1 + len(lines) // _WORDED_LINES]
-        found = zip(self._written(frame, lines), self.passages[lines].tolist(), strict=True)
-        return Counter(wording for wording, _ in dict.fromkeys(found))
-
-    def _written(self, frame: Frame, lines: np.ndarray) -> list[tuple[str, str]]:
         text, heads = self.mentions.text, self.mentions[lines]
-        steps, (starts, ends) = self.ends[lines, _column(frame)], heads.byte_spans
-        far = (
-            heads.positions + heads.width - 1 + steps if frame.is_right else heads.positions - steps
-        )
-        first = starts if frame.is_right else text.starts[far]
-        last = text.starts[far].astype(np.int64) + text.lengths[far] if frame.is_right else ends
-        spans = zip(first.tolist(), last.tolist(), starts.tolist(), ends.tolist(), strict=True)
-        return [(text.decode(a, b), text.decode(c, d)) for a, b, c, d in spans]
+        bounds = [heads.positions, heads.positions + heads.width - 1]
+        for own in filter(None, (frame, opposite)):
+            steps = self.ends[lines, _column(own)].astype(np.int64)
+            bounds[own.is_right] = bounds[own.is_right] + (steps if own.is_right else -steps)
+        first, last = text.starts[bounds[0]], text.starts[bounds[1]].astype(np.int64)
+        columns = first, last + text.lengths[bounds[1]], *heads.byte_spans, self.passages[lines]
+        found = {
+            ((text.decode(start, end), text.decode(head_start, head_end)), passage): None
+            for start, end, head_start, head_end, passage in zip(
+                *(c.tolist() for c in columns), strict=True
+            )
+        }
+        return Counter(wording for wording, _ in found)
 
     @cached_property
     def passages(self) -> np.ndarray:

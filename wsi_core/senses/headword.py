@@ -54,8 +54,9 @@ class Headword:
     is_former: bool = False  # it was kept under this name, by rules that read it otherwise
 
     @classmethod
-    def of_term(cls, vocabulary: Vocabulary, term: int) -> "Headword":
-        return cls(vocabulary.terms[term], (Slot((term,)),))
+    def of_term(cls, vocabulary: Vocabulary, *terms: int) -> "Headword":
+        """Several terms make a phrase."""
+        return cls(" ".join(vocabulary.names(terms)), tuple(Slot((term,)) for term in terms))
 
     def __str__(self) -> str:
         text = f'"{self.text}"' if self.exact else self.text

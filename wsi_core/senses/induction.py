@@ -1,6 +1,7 @@
 """What a way of finding senses must provide, and what comes of applying one."""
 
 import hashlib
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, Protocol
@@ -156,14 +157,14 @@ class Induction:
         """A sample's tree, with all of the word's mentions sorted into it and counted."""
         return self.extended(mentions, self.places_among(mentions), progress).counted()
 
-    def under(self, node: int, headword: Headword) -> "Induction":
-        """The part of the tree below a node, with its lines."""
-        tree, leaves = self.tree.under(node)
-        own = np.isin(self.leaves, leaves)
-        its = leaves.searchsorted(self.leaves[own]).astype(self.leaves.dtype)
+    def part(self, tips: Sequence[int]) -> "Induction":
+        """See `SenseTree.part`. It keeps the lines of those nodes."""
+        tree, places = self.tree.part(tips)
+        own = places[self.leaves] >= 0
+        leaves = places[self.leaves[own]].astype(self.leaves.dtype)
         estimate = round(self.sampled_from * own.mean()) if self.is_sample else 0
         return Induction(
-            headword, self.method, tree, self.mentions[own], its, self.fits[own], estimate
+            self.headword, self.method, tree, self.mentions[own], leaves, self.fits[own], estimate
         )
 
     def counted(self) -> "Induction":

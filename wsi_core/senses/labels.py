@@ -30,7 +30,7 @@ def _candidates(induction: Induction, node: int) -> Iterator[str]:
     is_name = tree.word_class(tree.members[node]) == NAME
     if phrase := phrase_of(induction, node):
         head = phrase if is_name else f"“{phrase}”"
-    if head and not is_name:
+    if head and not (is_name and " " not in head):
         yield head
     for size in range(LABEL_WORDS - bool(head), len(words) + LABEL_WORDS):
         subject = ", ".join(words[:size])

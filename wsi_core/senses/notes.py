@@ -3,9 +3,6 @@
 from collections.abc import Sequence
 
 import msgspec
-import numpy as np
-
-SURE_LINE = np.dtype([("fingerprint", "<u4"), ("leaf", "u1"), ("fit", "u1")])  # in that order
 
 
 class CountedPattern(msgspec.Struct, frozen=True, array_like=True):
@@ -21,7 +18,6 @@ class Usage(msgspec.Struct, frozen=True, array_like=True):
 
     forms: dict[str, dict[int, int]]  # the count of each written form, by leaf
     patterns: list[CountedPattern]
-    examples: bytes  # a `SURE_LINE` for each line of the example articles that has a clear sense
 
 
 class Notes(msgspec.Struct, frozen=True, array_like=True):
@@ -36,16 +32,14 @@ class Notes(msgspec.Struct, frozen=True, array_like=True):
     def from_bytes(cls, data: bytes) -> "Notes":
         return msgspec.msgpack.decode(data, type=cls)
 
-    def only(self, nodes: Sequence[int], leaves: Sequence[int]) -> "Notes":
-        """For the tree of just these nodes, with these leaves."""
-        places, usage = {leaf: place for place, leaf in enumerate(leaves)}, self.usage
+    def only(self, nodes: Sequence[int], places: Sequence[int]) -> "Notes":
+        """For a tree of just these nodes, which has each leaf in this place, or at -1."""
+        usage = self.usage
 
         def own(counts: dict[int, int]) -> dict[int, int]:
-            return {places[leaf]: count for leaf, count in counts.items() if leaf in places}
+            return {places[leaf]: count for leaf, count in counts.items() if places[leaf] >= 0}
 
         if usage:
             patterns = [msgspec.structs.replace(p, counts=own(p.counts)) for p in usage.patterns]
-            usage = Usage(
-                {form: own(counts) for form, counts in usage.forms.items()}, patterns, b""
-            )
+            usage = Usage({form: own(counts) for form, counts in usage.forms.items()}, patterns)
         return Notes([self.synonyms[n] for n in nodes], [self.phrases[n] for n in nodes], usage)

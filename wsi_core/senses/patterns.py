@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wsi_core.senses.frames import Frame, Frames
+from wsi_core.senses.frames import VERB, Frame, Frames, Wordings, term_kinds
 from wsi_core.text.spelling import fold
 from wsi_core.text.vocabulary import Vocabulary
 
@@ -16,8 +16,8 @@ _OF_A_RELATION = 4
 FEWEST_ARTICLES = 3  # that have a wording, for a tree to store it: it is then nobody's sentence
 _FEWEST_PASSAGES = 2
 _LINK_SHARE = 0.05  # of a sense's lines, for a lone preposition to be typical
-_LINK_LIFT = 3.0  # times its share of all words
-_CITED_SHARE = 0.1  # of a pattern's lines, for the dictionary form to stand for them
+_LINK_LIFT = 6.0, 3.0  # times its share of all words: on the left, and on the right
+_CITED_SHARE = 0.15  # of a pattern's lines, for the dictionary form to stand for them
 # A fixed phrase.
 _FEWEST_FIXED = 5  # lines
 _FIXED_SHARE = 0.6  # of a sense's lines
@@ -39,7 +39,7 @@ def _strength(frame: Frame, count: int, lines: int, vocabulary: Vocabulary) -> f
     """Dice's coefficient for a content word. A lone link that is typical at all comes first."""
     if frame.collocate:
         return 2 * count / (lines + int(vocabulary.counts[frame.collocate]))
-    chance = _LINK_LIFT * vocabulary.counts[frame.link] / vocabulary.total
+    chance = _LINK_LIFT[frame.is_right] * vocabulary.counts[frame.link] / vocabulary.total
     return (1 + count / lines) * (count / lines >= max(_LINK_SHARE, chance))
 
 
@@ -101,7 +101,7 @@ def _pattern(
     )
     relation = frames.relation(frame, own, word_class)
     return Pattern(
-        _citation(wordings, lemma, fewest),
+        _citation(frames, frame, wordings, lemma, fewest),
         relation,
         len(own),
         frame.name(vocabulary),
@@ -109,12 +109,15 @@ def _pattern(
     )
 
 
-def _citation(wordings: Counter[tuple[str, str]], lemma: str, fewest: int) -> str:
-    """The commonest wording that `fewest` passages have; in the dictionary form, if usual."""
-    least = max(_CITED_SHARE * max(wordings.values()), fewest)
+def _citation(frames: Frames, frame: Frame, wordings: Wordings, lemma: str, fewest: int) -> str:
+    """The commonest wording that `fewest` passages have; in dictionary forms, if they are usual."""
+    most, vocabulary = max(wordings.values()), frames.vocabulary
+    least = max(_CITED_SHARE * most, min(most, 2), fewest)
+    is_verb = term_kinds(vocabulary)[frame.collocate] == VERB and not frame.is_right
+    opening = f"{vocabulary.terms[frame.collocate]} " * bool(is_verb)
     ranked = [wording for wording, count in wordings.most_common() if count >= least]
-    cited = [text for text, head in ranked if head == lemma] + [text for text, _ in ranked]
-    return " ".join(cited[0].split()) if cited else ""
+    ranked.sort(key=lambda wording: (wording[1] != lemma, not wording[0].startswith(opening)))
+    return " ".join(ranked[0][0].split()) if ranked else ""
 
 
 def patterns_of(
@@ -128,19 +131,34 @@ def patterns_of(
     """Those of a sense's lines, in wordings that `fewest` passages have."""
     chosen = _candidates(frames, lines, 2 * most)
     found = (_pattern(frames, frame, lines, lemma, word_class, fewest) for frame in chosen)
-    return strongest((p for p in found if p.text), len(lines), frames.vocabulary, most)
+    return strongest(
+        (p for p in found if p.text and p.relation), len(lines), frames.vocabulary, most
+    )
 
 
 def fixed_phrases(frames: Frames, leaves: np.ndarray, members: np.ndarray, lemma: str) -> list[str]:
     """For each node of a tree, the phrase that most of its lines are; or else nothing."""
     phrases = [""] * len(members)
     for node, frame, lines in _dominant_frames(frames, leaves, members):
-        wordings = frames.wordings(frame, lines)
+        opposite = (
+            None
+            if frame.collocate
+            else frames.usual_link(not frame.is_right, lines, _FIXED_LINK_SHARE)
+        )
+        wordings = frames.wordings(
+            frame, lines[frames.lines_of(opposite or frame)[lines]], opposite
+        )
         steady = Counter[str]()
         for (text, _), count in wordings.items():
             steady[fold(text)] += count
-        if frame.collocate or max(steady.values()) >= _FIXED_LINK_SHARE * steady.total():
-            phrases[node] = _citation(wordings, lemma, FEWEST_ARTICLES) or phrases[node]
+        if (
+            frame.collocate
+            or opposite
+            or max(steady.values()) >= _FIXED_LINK_SHARE * steady.total()
+        ):
+            phrases[node] = (
+                _citation(frames, frame, wordings, lemma, FEWEST_ARTICLES) or phrases[node]
+            )
     return phrases
 
 

@@ -1,5 +1,6 @@
 """One hierarchy over a word's ego network."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -7,7 +8,7 @@ import numpy as np
 from scipy.special import softmax
 
 from wsi_core.encoder.word_classes import NAME_INDEX, WORD_CLASSES
-from wsi_core.numeric import unit
+from wsi_core.numeric import cosines, unit
 from wsi_core.senses.notes import Notes
 
 FEWEST_MENTIONS = 30  # below this, no split can be told from chance
@@ -92,23 +93,32 @@ class SenseTree:
         own = set() if self.classes is None else set(self.classes[leaves > 0].tolist())
         return list(WORD_CLASSES.values())[own.pop()] if len(own) == 1 else ""
 
-    def under(self, top: int) -> "tuple[SenseTree, np.ndarray]":
-        """The tree below a node, and the leaves that it has."""
-        nodes = np.flatnonzero((self.members <= self.members[top]).all(axis=1))
-        leaves, joins = nodes[nodes < self.max_k], nodes[nodes >= self.max_k] - self.max_k
+    def part(self, tips: Sequence[int]) -> "tuple[SenseTree, np.ndarray]":
+        """The tree whose leaves are these nodes, and the place there of each leaf here, or -1.
+
+        The tips are the leaves under one node, or else a cut no coarser than the suggested one.
+        """
+        tips = sorted(tips)
+        groups = self.members[tips]
+        is_inside = (self.members <= groups.sum(axis=0)).all(axis=1)
+        forks = np.flatnonzero(is_inside & (np.count_nonzero(self.members @ groups.T, axis=1) > 1))
+        nodes, heaviest = np.array([*tips, *forks]), (groups * self.masses).argmax(axis=1)
+        places = np.where(groups.any(axis=0), groups.argmax(axis=0), -1)
         return replace(
             self,
-            **{name: getattr(self, name)[leaves] for name in ("topics", "centroids", "counts")},
-            masses=self.masses[leaves] / self.node_masses[top],
-            similarity=self.similarity[np.ix_(leaves, leaves)],
-            merges=nodes.searchsorted(self.merges[joins]),
-            heights=self.heights[joins],
+            topics=self.topics[heaviest],
+            centroids=self.node_centroids[tips],
+            masses=self.node_masses[tips] / self.node_masses[tips].sum(),
+            counts=(groups > 0) @ self.counts,
+            similarity=cosines(self.node_centroids[tips]),
+            merges=nodes.searchsorted(self.merges[forks - self.max_k]),
+            heights=self.heights[forks - self.max_k],
             words=self.words[nodes],
             stability=self.stability[nodes],
-            suggested_k=max(1, int(np.isin(self.nodes(self.suggested_k), nodes).sum())),
-            classes=None if self.classes is None else self.classes[leaves],
-            notes=self.notes and self.notes.only(nodes.tolist(), leaves.tolist()),
-        ), leaves
+            suggested_k=max(1, int(is_inside[self.nodes(self.suggested_k)].sum())),
+            classes=None if self.classes is None else self.classes[heaviest],
+            notes=self.notes and self.notes.only(nodes.tolist(), places.tolist()),
+        ), places
 
     def choose(self, descriptions: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Each mention's leaf, and its cosine with that leaf.

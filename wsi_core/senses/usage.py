@@ -53,7 +53,7 @@ def usage_of(
     return dict(sorted(forms.items(), key=lambda pair: -pair[1])), patterns
 
 
-def counted_usage(induction: Induction, examples: bytes) -> Usage:
+def counted_usage(induction: Induction) -> Usage:
     """What a packed model stores of a word whose lines have all been read."""
     tree, frames, leaves = induction.tree, induction.frames, induction.leaves
     assert tree.classes is not None
@@ -81,5 +81,4 @@ def counted_usage(induction: Induction, examples: bytes) -> Usage:
     return Usage(
         {form: by_leaf(indexes == at) for at, form in enumerate(forms)},
         list(patterns.values()),
-        examples,
     )

@@ -30,6 +30,7 @@ from wsi_core.text.targets import with_checked_targets
 from wsi_core.workers import Workers, start_workers
 
 _BATCH_CHARACTERS = 2_000_000
+_SLOW_BATCH_CHARACTERS = 400_000  # three seconds
 _OVERHEAD = 50  # characters a piece, so that a batch of tiny texts stays small too
 _ANNOTATED_WEIGHT = 6
 _BYTES_WORTH_ALL_TREES = 500_000
@@ -56,6 +57,7 @@ class _Job:
     model_id: str
     words: tuple[str, ...] | None
     k: int | None
+    method: str | None
     encoder: str | None
     kept: frozenset[str]
 
@@ -67,6 +69,7 @@ def tag_files(
     *,
     words: Sequence[str] | None = None,
     k: int | None = None,
+    method: str | None = None,
     encoder: str | None = None,
     context: bool | None = None,
     text_column: TextColumns = None,
@@ -81,7 +84,10 @@ def tag_files(
     """
     out = Path(out).expanduser()
     words, notices = known_words(model, words)
-    tagger, report = Tagger(model, words, k, encoder=encoder), Report(notices=notices)
+    tagger, report = (
+        Tagger(model, words, k, method=method, encoder=encoder),
+        Report(notices=notices),
+    )
     sources = Choices(text_column, encoding).applied_to(find_sources(inputs, progress=progress))
     table_format = prediction_format(out, sources)
     tables = [] if text_column else [source for source in sources if is_context_table(source)]
@@ -95,17 +101,21 @@ def tag_files(
         _tag_tables(tagger, tables, out, report, progress)
         return report
 
-    if encoder:
+    if tagger.encoder:
         tagger.refine_words(progress)
-        workers = 1  # the language model takes every core itself
     with_context = words is not None if context is None else context
-    job = _Job(model.path, model.id, tuple(words) if words else None, k, encoder, tagger.kept)
+    job = _Job(
+        model.path, model.id, tuple(words) if words else None, k, method, encoder, tagger.kept
+    )
     size = sum(source.size for source in sources)
     with start_workers(workers, scheduler, model.data) as pool:
         if words is None and size > _BYTES_WORTH_ALL_TREES and tagger.method.stores_trees:
-            model.grow_trees(workers=workers, scheduler=scheduler, progress=progress)
-            Lexicon.whole(model, pool, progress)
-        batches = _batches(model, sources, report, progress)
+            model.grow_trees(
+                method=tagger.method.name, workers=workers, scheduler=scheduler, progress=progress
+            )
+            Lexicon.whole(model, tagger.method, k, pool, progress)
+        size = _SLOW_BATCH_CHARACTERS if tagger.method.is_slow else _BATCH_CHARACTERS
+        batches = _batches(model, sources, size, report, progress)
         finish = partial(_finish, tagger, table_format, with_context)
         chunks = pool.threads(finish, _started(pool, job, batches))
         with new_file(out) as file:
@@ -127,7 +137,7 @@ def _tag_tables(
 
 
 def _batches(
-    model: CuratedModel, sources: Sequence[Source], report: Report, progress: Progress
+    model: CuratedModel, sources: Sequence[Source], most: int, report: Report, progress: Progress
 ) -> Iterator[list[Piece]]:
     """Documents in batches. An unreadable file is skipped, unless its rows are already out."""
     batch, size, documents = list[Piece](), 0, 0
@@ -141,7 +151,7 @@ def _batches(
                 length, documents = len(piece.document.text), piece.number
                 read += length
                 size += length * (_ANNOTATED_WEIGHT if piece.document.annotation else 1) + _OVERHEAD
-                if size >= _BATCH_CHARACTERS:
+                if size >= most:
                     progress("Tagging", (done + min(read, source.size)) / total)
                     passages += _passages(batch)
                     yield batch
@@ -204,7 +214,7 @@ def _decide_remotely(job: _Job, pieces: Sequence[Piece]) -> Decisions:
 @lru_cache(1)
 def _remote_tagger(job: _Job) -> Tagger:
     model = CuratedModel.reopen(job.model, job.model_id)
-    return Tagger(model, job.words, job.k, encoder=job.encoder, kept=job.kept)
+    return Tagger(model, job.words, job.k, method=job.method, encoder=job.encoder, kept=job.kept)
 
 
 def _counted(chunks: Iterable[tuple[Encoded, np.ndarray]], report: Report) -> Iterator[Encoded]:

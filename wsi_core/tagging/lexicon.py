@@ -199,9 +199,9 @@ def _of_word(induction: Induction, k: int | None) -> Lexicon:
     if k > 1:
         cues = cue_directions(induction.method.sense_vectors(induction, tree.members[nodes]))
     classes = np.zeros(tree.max_k) if tree.classes is None else tree.classes
-    counts = (np.array([n]) for n in (induction.headword.rarest, k, len(suggested), len(samples)))
+    counts = np.array([[induction.headword.rarest, k, len(suggested), len(samples)]]).T
     options = senses.astype(np.int16), ranges, classes[samples].astype(np.int8)
-    return Lexicon([names[node] for node in nodes], *counts, *options, directions, priors, cues)
+    return Lexicon([names[node] for node in nodes], *[*counts, *options, directions, priors, cues])
 
 
 def _joined(parts: Sequence[Lexicon]) -> Lexicon:

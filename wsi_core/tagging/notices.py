@@ -30,7 +30,9 @@ def known_words(
         try:
             headword = model.headword(word)
             if not (headword.is_plain or headword.pos):
-                model.senses(headword)  # the corpus may have a phrase's words, but not the phrase
+                model.induce(
+                    headword, sample=True
+                )  # the corpus may have a phrase's words, but not the phrase
             known.append(word)
         except UnknownWord as error:
             errors.append(error)

@@ -19,16 +19,20 @@ def example_dump() -> Path:
     return Path(str(spec and spec.origin)).parent / "test" / "test_data" / _DUMP
 
 
+def index_examples(vocabulary: Vocabulary, folder: Path) -> None:
+    from wsi_core.reading.finding import find_sources
+    from wsi_core.text.indexing import index_corpus
+    from wsi_core.workers import Workers
+
+    sources, language = find_sources([example_dump()]), vocabulary.language
+    index_corpus(sources, folder, language, Workers(), base=vocabulary, grow=False)
+
+
 def example_corpus(vocabulary: Vocabulary, model_id: str) -> Corpus:
     """The articles under this model's vocabulary, indexed on first use."""
     folder = cache_folder() / "articles" / model_id
     with _INDEXING:
         if not folder.is_dir():
-            from wsi_core.reading.finding import find_sources
-            from wsi_core.text.indexing import index_corpus
-            from wsi_core.workers import Workers
-
             with new_folder(folder) as draft:
-                sources, language = find_sources([example_dump()]), vocabulary.language
-                index_corpus(sources, draft, language, Workers(), base=vocabulary, grow=False)
+                index_examples(vocabulary, draft)
     return Corpus.load(folder)

@@ -19,7 +19,10 @@
     {% for example in sense.examples %}
     <Example dc:source="{{ example.source }}">{{ example.text }}</Example>
     {% endfor %}
-    <Count>{{ sense.count }}</Count>
+    {% for pattern in sense.patterns %}
+    <Example dc:type="pattern" dc:relation="{{ pattern.relation }}">{{ pattern.text }}</Example>
+    {% endfor %}
+    <Count{% if entry.sampled_from %} note="Counted in {{ entry.mentions }} of {{ entry.sampled_from }} mentions"{% endif %}>{{ sense.count }}</Count>
   </Sense>
   {% endfor %}
 </LexicalEntry>
@@ -30,7 +33,7 @@
 {% for pos, senses in by_pos.items() %}
 {% for sense in senses %}
 {% set id = about.model.name | xml_id ~ "-" ~ sense.id | xml_id %}
-<Synset id="{{ id }}-synset" ili="" partOfSpeech="{{ pos }}" members="{{ id }}" dc:subject="{{ sense.words | join(", ") }}">
+<Synset id="{{ id }}-synset" ili="" partOfSpeech="{{ pos }}" members="{{ id }}" dc:subject="{{ sense.words | join(", ") }}"{% if sense.synonyms %} note="Near synonyms: {{ sense.synonyms | join(", ") }}"{% endif %}>
   <Definition>{{ sense.definition or sense.label }}</Definition>
 </Synset>
 {% endfor %}

@@ -30,6 +30,15 @@
     <def>{{ sense.definition }}</def>
     {% endif %}
     <note type="count">{{ sense.count }}</note>
+    {% if entry.sampled_from %}
+    <note type="sample">Counted in {{ entry.mentions }} of {{ entry.sampled_from }} mentions</note>
+    {% endif %}
+    {% for synonym in sense.synonyms %}
+    <xr type="synonymy"><ref type="entry">{{ synonym }}</ref></xr>
+    {% endfor %}
+    {% for pattern in sense.patterns %}
+    <form type="{{ "fixedPhrase" if pattern.is_fixed else "collocation" }}"><orth>{{ pattern.text }}</orth><gramGrp><gram type="collocate">{{ pattern.relation }}</gram></gramGrp><note type="count">{{ pattern.count }}</note></form>
+    {% endfor %}
     <note type="typicalWords">{{ sense.words | join(", ") }}</note>
     {% for example in sense.examples %}
     <cit type="example"><quote>{{ example.text }}</quote><bibl>{{ example.source }}</bibl></cit>

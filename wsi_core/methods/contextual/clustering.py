@@ -6,7 +6,7 @@ import numpy as np
 from scipy.cluster.hierarchy import fcluster, linkage
 
 from wsi_core.methods.contextual.settings import ContextualSettings
-from wsi_core.methods.kinship import merged, suggest_k
+from wsi_core.methods.kinship import merged, relative_density, suggest_k
 from wsi_core.numeric import cosines
 from wsi_core.senses.tree import SenseTree
 
@@ -44,7 +44,13 @@ class Clusters:
         """With these groups as its leaves. Its topics, words and stability are left open."""
         sizes = self.members.sum(axis=1)
         centroids = self.members @ descriptions / sizes[:, None]
-        merges, heights = merged(self.edges, sizes, settings)
+
+        def kinship_of(parts: np.ndarray) -> np.ndarray:
+            (likeness, links), counts = parts @ self.edges @ parts.T, parts @ sizes
+            linked = settings.touch * relative_density(links, counts)
+            return relative_density(likeness, counts, settings.tightness) + linked
+
+        merges, heights = merged(kinship_of, sizes, settings)
         nodes = 2 * len(sizes) - 1
         return SenseTree(
             topics=np.zeros(len(sizes), int),

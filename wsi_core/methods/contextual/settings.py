@@ -7,8 +7,6 @@ from wsi_core.methods.kinship import TreeSettings
 
 @dataclass(frozen=True)
 class ContextualSettings(TreeSettings):
-    """The second kind of edge joins nearest neighbours."""
-
     # Each view's part in the likeness of two mentions.
     sense: float = 0.0
     word_class: float = 0.0
@@ -18,6 +16,7 @@ class ContextualSettings(TreeSettings):
     topics: float = 0.0
     inflection: float = 0.0  # the part of a form's difference that is put down to grammar
 
+    touch: float = 0.0  # the weight of nearest neighbours that link two groups
     context_pull: float = 0.45  # on a sense's vector, against 1 for the word's own
 
 

@@ -1,74 +1,128 @@
 """A tree with a branch for each word class, whose leaves grow from the word's topics."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
 from wsi_core.encoder.word_classes import NAME_INDEX
-from wsi_core.methods.kinship import merged, suggest_k
+from wsi_core.methods.kinship import merged, relative_density, suggest_k
 from wsi_core.methods.meaning.settings import MeaningSettings
+from wsi_core.methods.meaning.wording import synonyms_of_nodes
 from wsi_core.methods.refined.leaves import settle
 from wsi_core.numeric import cosines, offsets_of, unit
+from wsi_core.senses.stability import Replicas
 from wsi_core.senses.tree import SenseTree
 
 _SURE = 0.8  # a word class's chance
 _SIZE_POWER = 0.7  # a class's share of the leaves is its size to this power
-_SEEDS = 1.5  # topics that start, for each leaf wanted
+_SEEDS = 8  # topics that start, for each leaf wanted
 _MOSTLY = 0.8  # of a word's lines are names, if it is itself a name
+_SHAKY = 0.02
 _CLASS_STEP = 0.06  # between the heights at which word classes join
 
 
-@dataclass(frozen=True)
-class Evidence:
-    """About some mentions."""
+@dataclass(frozen=True, eq=False)
+class Branch:
+    """The leaves of one word class."""
 
-    vectors: np.ndarray  # of length 1
-    subjects: np.ndarray  # the topic part of those, of length 1
-    chances: np.ndarray  # (mentions, word classes)
-
-    def __getitem__(self, rows: np.ndarray) -> "Evidence":
-        return Evidence(*(part[rows] for part in vars(self).values()))
-
-    def __len__(self) -> int:
-        return len(self.vectors)
-
-
-@dataclass(frozen=True)
-class _Branch:
     word_class: int
-    topics: np.ndarray  # of each leaf
-    sums: np.ndarray  # of its mentions' vectors
+    settings: MeaningSettings
+    topics: np.ndarray
+    sums: np.ndarray  # of each leaf's vectors
     sizes: np.ndarray
-    merges: np.ndarray
-    heights: np.ndarray
-    suggested_k: int
+    edges: np.ndarray  # (leaves, leaves): the sums of their mentions' cosines
+    is_shaky: np.ndarray  # such a leaf hardly counts against a merge
+
+    @classmethod
+    def of(
+        cls,
+        word_class: int,
+        settings: MeaningSettings,
+        topics: np.ndarray,
+        members: np.ndarray,
+        vectors: np.ndarray,
+    ) -> "Branch":
+        sums, sizes = members @ vectors, members.sum(axis=1)
+        edges = sums @ sums.T - np.diag(sizes)
+        return cls(word_class, settings, topics, sums, sizes, edges, np.zeros(len(sizes), bool))
+
+    @cached_property
+    def hierarchy(self) -> tuple[np.ndarray, np.ndarray]:
+        """Its merges, and their heights."""
+        settings = self.settings
+
+        def kinship_of(parts: np.ndarray) -> np.ndarray:
+            return relative_density(
+                parts @ self.edges @ parts.T, parts @ self.sizes, settings.tightness
+            )
+
+        return merged(kinship_of, self.sizes * np.where(self.is_shaky, _SHAKY, 1), settings)
+
+    @cached_property
+    def suggested_k(self) -> int:
+        return suggest_k(self.hierarchy[1], int(self.sizes.sum()), self.settings)
 
 
-def grow_tree(
-    evidence: Evidence, affinities: np.ndarray, own_topics: np.ndarray, settings: MeaningSettings
-) -> SenseTree:
-    """`affinities` is (mentions, topics), and `own_topics` are those that DIVE gives the word.
+def grow_branches(
+    vectors: np.ndarray,
+    chances: np.ndarray,
+    affinities: np.ndarray,
+    own_topics: np.ndarray,
+    settings: MeaningSettings,
+) -> list[Branch]:
+    """From each mention's vector, its chance of each word class, and its likeness to each topic.
 
-    The tree's words and stability are left open.
+    `own_topics` are those that DIVE gives the word. The commonest class is first, and names last.
     """
-    classes = _classes(evidence.chances, settings)
+    classes = _classes(chances, settings)
     sizes = np.bincount(classes)
     shares = sizes**_SIZE_POWER / np.sum(sizes**_SIZE_POWER)
-    # The commonest class first, and names last: that is the order in which they join.
-    order = sorted(np.flatnonzero(sizes).tolist(), key=lambda c: (c == NAME_INDEX, -sizes[c]))
     branches = []
-    for word_class in order:
+    for word_class in sorted(
+        np.flatnonzero(sizes).tolist(), key=lambda c: (c == NAME_INDEX, -sizes[c])
+    ):
         own = replace(settings, leaves=max(1, round(settings.leaves * shares[word_class])))
         if word_class == NAME_INDEX and sizes[word_class] < _MOSTLY * len(classes):
-            own = replace(
-                own,
-                most_suggested=settings.most_names,
-                leaves=min(own.leaves, 2 * settings.most_names),
-            )
+            most = settings.most_names
+            own = replace(own, most_suggested=most, leaves=min(own.leaves, 2 * most))
         rows = classes == word_class
-        leaves = _leaves(evidence.vectors[rows], affinities[rows], own_topics, own)
-        branches.append(_branch(evidence[rows], word_class, *leaves, own))
-    return _joined(branches, settings)
+        topics, members = _leaves(vectors[rows], affinities[rows], own_topics, own)
+        branches.append(Branch.of(word_class, own, topics, members, vectors[rows]))
+    return branches
+
+
+def judged_tree(
+    branches: list[Branch], word: str, replicas: Replicas, settings: MeaningSettings
+) -> SenseTree:
+    """With its stability. No suggested sense is small and unstable, or a larger one's double."""
+    tree = joined(branches, settings)
+    stability, senses = (
+        replicas.stability(tree.members, tree.centroids),
+        tree.nodes(tree.suggested_k),
+    )
+    is_shaky = (stability < settings.least_stability) & (tree.node_masses < settings.small_sense)
+    is_shaky[_doubles(tree, senses, word, settings)] = True
+    if (leaves := is_shaky[senses] @ tree.members[senses] > 0).any():
+        parts = np.split(leaves, offsets_of(len(branch.sizes) for branch in branches)[1:-1])
+        tree = joined(
+            [replace(b, is_shaky=own) for b, own in zip(branches, parts, strict=True)], settings
+        )
+        stability = replicas.stability(tree.members, tree.centroids)
+    return replace(tree, stability=stability)
+
+
+def _doubles(tree: SenseTree, senses: list[int], word: str, settings: MeaningSettings) -> list[int]:
+    senses = sorted(senses, key=lambda node: -tree.node_masses[node])
+    synonyms = (
+        [set(words[:4]) for words in synonyms_of_nodes(tree, senses, word)] if senses[1:] else []
+    )
+    return [
+        senses[place]
+        for place, own in enumerate(synonyms)
+        if any(len(own & larger) >= settings.shared_synonyms for larger in synonyms[:place])
+    ]
 
 
 def _classes(chances: np.ndarray, settings: MeaningSettings) -> np.ndarray:
@@ -82,81 +136,70 @@ def _classes(chances: np.ndarray, settings: MeaningSettings) -> np.ndarray:
     return np.where(is_kept, chances + 1e-3 * votes / len(chances), -1).argmax(axis=1)
 
 
-def _branch(
-    evidence: Evidence,
-    word_class: int,
-    topics: np.ndarray,
-    members: np.ndarray,
-    settings: MeaningSettings,
-) -> _Branch:
-    sizes = members.sum(axis=1)
-    edges = [
-        (sums := members @ part) @ sums.T - np.diag(members @ np.vecdot(part, part))
-        for part in (evidence.vectors, evidence.subjects)
-    ]
-    merges, heights = merged(np.array(edges), sizes, settings)
-    suggested = suggest_k(heights, len(evidence), settings)
-    return _Branch(
-        word_class, topics, members @ evidence.vectors, sizes, merges, heights, suggested
-    )
-
-
 def _leaves(
     vectors: np.ndarray, affinities: np.ndarray, own_topics: np.ndarray, settings: MeaningSettings
 ) -> tuple[np.ndarray, np.ndarray]:
     """Each leaf's topic, and its members (leaves, mentions).
 
     A topic starts with the mentions nearest to it, and then moves to those that mean the same.
+    Few of a verb's senses have a topic of their own, so many topics start, and the likest join.
     """
     size = len(vectors)
     votes = np.bincount(affinities.argmax(axis=1), minlength=affinities.shape[1]).astype(float)
     votes[own_topics] += 0.5
     smallest = min(settings.smallest_leaf, 1 + size // 10)
     wanted = min(settings.leaves, size // (smallest + 1))
-    seeds = np.argsort(-votes, kind="stable")[: max(1, round(_SEEDS * wanted))]
+    seeds = np.argsort(-votes, kind="stable")[: max(1, _SEEDS * wanted)]
     if wanted < 2:
         return seeds[:1], np.ones((1, size), np.float32)
     contrasts = unit(vectors - vectors.mean(axis=0))
     starts = affinities[:, seeds] - affinities[:, seeds].mean(axis=0)
-    leaves = settle(starts, contrasts, np.ones(size, np.float32), smallest, settings.rounds)
-    nearest = (contrasts @ unit(leaves.centroids).T).argmax(axis=1)
-    kept = np.unique(nearest)
-    members = (kept[:, None] == nearest).astype(np.float32)
-    return _fewer(seeds[leaves.origins[kept]], members, contrasts, wanted)
+    ones = np.ones(size, np.float32)
+    fine = settle(starts, contrasts, ones, 1, settings.rounds)
+    kept, sums = _fewer(fine.centroids * fine.masses[:, None], fine.masses, wanted)
+    leaves = settle(contrasts @ unit(sums).T, contrasts, ones, smallest, settings.rounds)
+    found, nearest = np.unique(
+        (contrasts @ unit(leaves.centroids).T).argmax(axis=1), return_inverse=True
+    )
+    members = (np.arange(len(found))[:, None] == nearest).astype(np.float32)
+    return seeds[fine.origins[kept[leaves.origins[found]]]], members
 
 
-def _fewer(
-    topics: np.ndarray, members: np.ndarray, contrasts: np.ndarray, wanted: int
-) -> tuple[np.ndarray, np.ndarray]:
-    """Join the leaves that Ward's measure finds likest. The larger of two keeps its topic."""
-    sums, sizes = members @ contrasts, members.sum(axis=1)
-    while len(topics) > wanted:
-        products = sums @ sums.T / np.outer(sizes, sizes)
-        distances = products.diagonal() + products.diagonal()[:, None] - 2 * products
-        costs = distances / np.add.outer(1 / sizes, 1 / sizes) + np.diag(
-            np.full(len(sizes), np.inf)
-        )
-        gone, kept = sorted(divmod(int(costs.argmin()), len(sizes)), key=lambda leaf: sizes[leaf])
-        for part in (sums, sizes, members):
-            part[kept] += part[gone]
-        stays = np.arange(len(topics)) != gone
-        topics, members, sums, sizes = topics[stays], members[stays], sums[stays], sizes[stays]
-    return topics, members
+def _fewer(sums: np.ndarray, sizes: np.ndarray, wanted: int) -> tuple[np.ndarray, np.ndarray]:
+    """Join groups by Ward's measure. Return the largest part of each that is left, and its sum."""
+    centres, weights = sums / sizes[:, None], sizes.astype(np.float64)
+    products = centres @ centres.T
+    costs = (products.diagonal() + products.diagonal()[:, None] - 2 * products) / np.add.outer(
+        1 / weights, 1 / weights
+    )
+    np.fill_diagonal(costs, np.inf)
+    owners = np.arange(len(sizes))
+    for _ in range(len(sizes) - wanted):
+        gone, kept = sorted(divmod(int(costs.argmin()), len(sizes)), key=weights.__getitem__)
+        # Lance and Williams's update.
+        joined = (weights[kept] + weights) * costs[kept] + (weights[gone] + weights) * costs[gone]
+        joined = (joined - weights * costs[kept, gone]) / (weights[kept] + weights[gone] + weights)
+        costs[kept] = costs[:, kept] = joined
+        costs[gone] = costs[:, gone] = np.inf
+        weights[kept] += weights[gone]
+        owners[owners == gone] = kept
+    left = np.unique(owners)
+    return left, (left[:, None] == owners).astype(np.float32) @ sums
 
 
-def _joined(branches: list[_Branch], settings: MeaningSettings) -> SenseTree:
+def joined(branches: list[Branch], settings: MeaningSettings) -> SenseTree:
     """The merges that the suggested cut undoes come last, and those of word classes after them."""
     firsts = offsets_of(len(branch.sizes) for branch in branches).tolist()
     leaves = firsts[-1]
-    nodes = [list(range(start, end)) for start, end in zip(firsts, firsts[1:], strict=False)]
+    nodes = [list(range(start, end)) for start, end in pairwise(firsts)]
     steps = sorted(
-        (step > len(branch.heights) - branch.suggested_k, float(height), place, step)
+        (step > len(branch.hierarchy[1]) - branch.suggested_k, float(height), place, step)
         for place, branch in enumerate(branches)
-        for step, height in enumerate(branch.heights)
+        for step, height in enumerate(branch.hierarchy[1])
     )
     merges, heights = list[list[int]](), list[float]()
     for _, height, place, step in steps:
-        merges.append([nodes[place][child] for child in branches[place].merges[step]])
+        merges.append([nodes[place][child] for child in branches[place].hierarchy[0][step]])
         heights.append(height)
         nodes[place].append(leaves + len(merges) - 1)
     root = nodes[0][-1]

@@ -1,6 +1,7 @@
 """Describing a mention by the encoder and by its topics, and growing a tree from that."""
 
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from wsi_core.dive.sense_vectors import leaning_vectors
 from wsi_core.dive.space import Space
 from wsi_core.encoder.sentences import DIMENSIONS, class_chances, sense_vectors
 from wsi_core.encoder.word_classes import NAME_INDEX, NOUN_INDEX, VERB_INDEX, WORD_CLASSES
-from wsi_core.methods.meaning.branches import Evidence, grow_tree
+from wsi_core.methods.meaning.branches import Branch, grow_branches, joined, judged_tree
 from wsi_core.methods.meaning.reading import read, store_readings
 from wsi_core.methods.meaning.sampling import sample_of, sample_size
 from wsi_core.methods.meaning.settings import MeaningSettings
@@ -20,7 +21,7 @@ from wsi_core.progress import Progress, silent
 from wsi_core.senses.headword import Headword
 from wsi_core.senses.induction import Induction, Method
 from wsi_core.senses.stability import Replicas
-from wsi_core.senses.tree import FEWEST_MENTIONS, SenseTree
+from wsi_core.senses.tree import FEWEST_MENTIONS
 from wsi_core.senses.typical import typical_words
 from wsi_core.text.corpus import Corpus
 from wsi_core.text.indexed import Mentions
@@ -30,6 +31,14 @@ from wsi_core.workers import Workers
 _FLOOR = 0.005  # under any word class's chance
 _NOUN_OR_NAME = 0.15  # the chance of either that the other gets, since they shade into each other
 _PLAUSIBLE = 0.1  # a word class's chance, against the likeliest's
+
+
+class Evidence(NamedTuple):
+    """About some mentions."""
+
+    vectors: np.ndarray  # of length 1
+    subjects: np.ndarray  # the topic part of those, of length 1
+    chances: np.ndarray  # (mentions, word classes)
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,12 +53,12 @@ class Meaning(Method):
         return self._described(self._evidence(mentions), mentions)
 
     def _evidence(self, mentions: Mentions) -> Evidence:
-        """A phrase is the mean of its content words. Its class is its verb's, or its last word's."""
+        """A phrase is the mean of its content words. It is a verb, or else as its last word."""
         text, first_word = mentions.text, self.space.vocabulary.first_word
         tokens = mentions.positions[:, None] + np.arange(mentions.width)
         is_read = (text.terms[tokens] >= first_word) | (text.terms[tokens] == RARE_ID)
         is_read |= ~is_read.any(axis=1, keepdims=True)
-        readings, sizes = read(text, tokens[is_read], first_word), is_read.sum(axis=1)
+        readings, sizes = read(text, tokens[is_read]), is_read.sum(axis=1)
         senses, chances = sense_vectors(readings), class_chances(readings)
         if len(readings) > len(mentions):
             starts = sizes.cumsum() - sizes
@@ -110,19 +119,24 @@ class Meaning(Method):
         topics = relevant_topics(self.space.dive[headword.rarest])
         affinities = context_topics(self.space, evidence.subjects)
 
-        def grow(rows: np.ndarray) -> SenseTree:
-            return grow_tree(evidence[rows], affinities[rows], topics, settings)
+        def grow(rows: np.ndarray | slice) -> list[Branch]:
+            own = evidence.vectors[rows], evidence.chances[rows], affinities[rows]
+            return grow_branches(*own, topics, settings)
 
         def replica(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-            return (own := grow(rows)).members, own.centroids
+            return (own := joined(grow(rows), settings)).members, own.centroids
 
-        tree, weights = grow(np.arange(len(sample))), np.ones(len(sample), np.float32)
-        if len(sample) >= FEWEST_MENTIONS and (
-            replicas := Replicas.grow(
+        branches, replicas = grow(np.s_[:]), None
+        if len(sample) >= FEWEST_MENTIONS:
+            weights = np.ones(len(sample), np.float32)
+            replicas = Replicas.grow(
                 replica, evidence.vectors, weights, sample.passages, len(sample)
             )
-        ):
-            tree = replace(tree, stability=replicas.stability(tree.members, tree.centroids))
+        tree = (
+            judged_tree(branches, headword.text, replicas, settings)
+            if replicas
+            else joined(branches, settings)
+        )
         induction = Induction.sort(headword, self, tree, sample, self._described(evidence, sample))
         words = typical_words(self.space, sample, induction.leaves, tree.members)
         tree = replace(tree, words=words, notes=notes_on(induction))

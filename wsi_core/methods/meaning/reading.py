@@ -13,6 +13,7 @@ from wsi_core.numeric import offsets_of, ragged_ranges, slices
 from wsi_core.progress import Progress, tracked
 from wsi_core.storage.arrays import join_arrays, load_array, save_arrays
 from wsi_core.storage.files import new_folder
+from wsi_core.text.corpus import Corpus
 from wsi_core.text.indexed import IndexedText
 from wsi_core.workers import Workers, start_workers
 
@@ -21,18 +22,19 @@ _CACHED_SENTENCES = 200_000  # about 600 MB
 _TASK_SENTENCES = 2000  # three seconds of one core
 
 
-def read(text: IndexedText, positions: np.ndarray, first_word: int) -> np.ndarray:
-    """A `READING` of each token. Terms from `first_word` on are content words."""
+def read(text: IndexedText, positions: np.ndarray) -> np.ndarray:
+    """A `READING` of each token."""
     readings, is_unread = np.zeros(len(positions), READING), np.ones(len(positions), bool)
-    if text.folder and (stored := text.folder.with_name(_STORED)).is_dir():
+    if text.folder and (stored := text.folder / _STORED).is_dir():
         places = load_array(stored, "positions")
         rows = places.searchsorted(positions.astype(places.dtype)).clip(max=len(places) - 1)
         is_unread = places[rows] != positions
         readings[~is_unread] = load_array(stored, "readings")[rows[~is_unread]]
-    is_kept = is_unread & (text.terms[positions] >= first_word) & bool(text.folder)
-    if is_kept.any():
-        readings[is_kept] = _through_cache(text, positions[is_kept], first_word)
-    if (is_unread := is_unread & ~is_kept).any():
+    if text.folder and is_unread.any():
+        corpus, rows = Corpus.load(text.folder), np.flatnonzero(is_unread)
+        rows = rows[corpus.is_indexed(positions[rows])]
+        readings[rows], is_unread[rows] = _through_cache(corpus, positions[rows]), False
+    if is_unread.any():
         readings[is_unread] = _read(text, positions[is_unread])
     return readings
 
@@ -42,14 +44,14 @@ def _read(text: IndexedText, positions: np.ndarray) -> np.ndarray:
         return read_tokens(load_encoder().transformer, text, positions, workers)
 
 
-def _through_cache(text: IndexedText, positions: np.ndarray, first_word: int) -> np.ndarray:
+def _through_cache(corpus: Corpus, positions: np.ndarray) -> np.ndarray:
     """All the content words of a sentence are read and kept together, for little more."""
-    assert text.folder
+    text = corpus.text
     cache = Cache(load_encoder().folder / "sentences.sqlite", _CACHED_SENTENCES)
-    build = digest(_STORED, text.folder, (text.folder / "terms.npy").stat().st_mtime_ns)
+    build = digest(_STORED, corpus.folder, (corpus.folder / "terms.npy").stat().st_mtime_ns)
     sentences = np.unique(text.sentence_of(positions))
     tokens, owners = ragged_ranges(*text.sentence_bounds[[sentences, sentences + 1]])
-    is_content = text.terms[tokens] >= first_word
+    is_content = corpus.is_indexed(tokens)
     tokens, owners = tokens[is_content], owners[is_content]
     keys = [build + sentence.to_bytes(5) for sentence in sentences.tolist()]
     known = cache.get(keys)
@@ -67,7 +69,7 @@ def store_readings(
     folder: Path, positions: np.ndarray, workers: Workers, progress: Progress
 ) -> None:
     """Read these tokens of the corpus in `folder`, in one pass. A stopped run goes on."""
-    out = folder.with_name(_STORED)
+    out = folder / _STORED
     if out.is_dir() and np.isin(positions, load_array(out, "positions"), kind="table").all():
         return
     positions = np.sort(positions)

@@ -7,8 +7,6 @@ from wsi_core.methods.kinship import TreeSettings
 
 @dataclass(frozen=True)
 class MeaningSettings(TreeSettings):
-    """The second kind of edge is the cosine of two mentions' topic parts."""
-
     revision: int = 1  # raise it when a change of code, encoder or thesaurus changes the trees
 
     # The lines that a tree grows from.
@@ -24,16 +22,18 @@ class MeaningSettings(TreeSettings):
     least_class: int = 6  # lines that are surely of a word class, for it to get a branch...
     least_class_share: float = 0.02  # ...or in a small sample, this part of it
     leaves: int = 16
-    rounds: int = 8  # of moving each leaf to its mentions
+    rounds: int = 3  # of moving each leaf to its mentions
     tightness: float = 0.1
-    touch: float = 0.15
 
     # The suggested cut, within each word class.
     fewest: int = 20
-    ambiguous: float = 0.44
-    distinct: float = 0.32
+    ambiguous: float = 0.52
+    distinct: float = 0.365
     contrast: float = 0.2
     most_suggested: int = 6
+    least_stability: float = 0.5  # a sense that comes back less well joins its nearest...
+    small_sense: float = 0.1  # ...if its share is below this
+    shared_synonyms: int = 3  # of the first four: the smaller of two such senses joins its nearest
     most_names: int = 2  # of a word that is mostly no name
 
     # Choosing a sense: see `SenseTree`.
