@@ -79,6 +79,14 @@ def model(corpus_file, tmp_path_factory, session_home):
 
 
 @pytest.fixture
+def few_example_articles(tmp_path, monkeypatch):
+    """For a test that packs a model, which reads every sentence of the example articles."""
+    path = tmp_path / "articles.jsonl"
+    path.write_text("".join(json.dumps(document) + "\n" for document in planted_documents(12, 1)))
+    monkeypatch.setattr("wsi_core.text.articles.example_dump", lambda: path)
+
+
+@pytest.fixture
 def own_model(model, home):
     """A copy of the model in an empty user folder, with no inventory."""
     return wsi_core.load(shutil.copytree(model.path, home / "models" / model.name))

@@ -130,7 +130,7 @@ def test_a_base_lends_its_topics_and_the_lines_are_the_corpus_own(tmp_path, out,
     small = build(tmp_path / "few.txt", out, base=model.path)
     assert np.array_equal(small.space.top_words, model.space.top_words)
     assert small.senses("bank").raw_counts[-1] == 6
-    assert len(small.induce("zorbel").mentions) == 3
+    assert small.induce("zorbel").mentions.copies.tolist() == [3]
     with pytest.raises(UnknownWord):
         small.senses("guitar")
 

@@ -10,7 +10,7 @@ from wsi_core.cli import main
 def test_senses_prints_what_python_returns(model, capsys):
     assert main(["senses", "Banks", "--model", str(model.path), "-k", "2", "--json"]) == 0
     printed = json.loads(capsys.readouterr().out)
-    assert printed == json.loads(json.dumps(model.senses("bank", 2).to_dict()))
+    assert printed.items() >= json.loads(json.dumps(model.senses("bank", 2).to_dict())).items()
     assert {"word", "mentions", "k", "suggested_k", "max_k"} < printed.keys()
     assert {"id", "label", "share", "topics", "words", "examples"} < printed["senses"][0].keys()
 

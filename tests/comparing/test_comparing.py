@@ -34,7 +34,9 @@ def later_documents():
 def changed(tmp_path_factory):
     folder = tmp_path_factory.mktemp("changed")
     (folder / "in.jsonl").write_text("\n".join(map(json.dumps, later_documents())))
-    built = wsi_core.build(folder / "in.jsonl", folder / "changed", language="en", topics=12)
+    built = wsi_core.build(
+        folder / "in.jsonl", folder / "changed", language="en", topics=12, method="refined"
+    )
     built.grow_trees(workers=1)
     return built
 

@@ -1,4 +1,6 @@
 import shutil
+import sqlite3
+from contextlib import closing
 
 import numpy as np
 import pytest
@@ -97,7 +99,7 @@ def test_a_full_cache_forgets_but_still_answers(tiny, mentions, home, monkeypatc
     monkeypatch.setattr(encoders, "_CACHED_LINES", 5)
     encoder = load_encoder(str(tiny))
     assert len(encoder.read(mentions)) == 40
-    with encoder._cache() as cache:
+    with closing(sqlite3.connect(encoder.folder / "lines.sqlite")) as cache:
         assert cache.execute("SELECT count(*) FROM lines").fetchone() == (5,)
 
 

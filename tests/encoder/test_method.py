@@ -15,7 +15,7 @@ MONEY = "The loan of credit and debt with the bank in cash of deposit and accoun
 RIVER = "The water of shore and stream with the bank in flood of boat and fish."
 
 
-@pytest.fixture(params=["tiny", "bundled", pytest.param("real", marks=pytest.mark.download)])
+@pytest.fixture(params=["tiny", pytest.param("real", marks=pytest.mark.download)])
 def encoder(request, tiny):
     names = {"tiny": str(tiny), "real": "sentence-transformers/all-MiniLM-L6-v2"}
     return names.get(request.param, request.param)
@@ -25,7 +25,6 @@ def encoder(request, tiny):
 def small_sample(monkeypatch):
     for name in ("GAP_FILLER", "SENTENCE_ENCODER"):
         monkeypatch.setattr(method, name, replace(getattr(method, name), sample=100))
-    monkeypatch.setitem(method.FITTED, "bundled", replace(method.FITTED["bundled"], sample=100))
 
 
 def test_two_senses_follow_the_planted_subjects(model, encoder):

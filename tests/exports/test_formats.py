@@ -126,7 +126,9 @@ def test_dmlex(written, senses):
     resource = json.loads(written("dmlex").read_bytes())
     found = [sense for entry in resource["entries"] for sense in entry["senses"]]
     assert [(s["id"], s["indicator"]) for s in found] == [(s.id, s.label) for s in senses]
-    for example in found[0]["examples"]:
+    patterns = [e["text"] for e in found[0]["examples"] if "pattern" in e.get("labels", ())]
+    assert patterns == [pattern.text for pattern in senses[0].patterns] != []
+    for example in found[0]["examples"][: -len(patterns)]:
         (marker,) = example["headwordMarkers"]
         assert example["text"][marker["startIndex"] : marker["endIndex"]] in ("bank", "banks")
     relations = [(r["type"], [m["ref"] for m in r["members"]]) for r in resource["relations"]]

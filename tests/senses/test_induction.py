@@ -114,7 +114,7 @@ def test_stored_trees_are_those_grown_on_request(model, own_model):
     for word in ("bank", "rock", model.vocabulary.words()[-1]):
         stored, grown = own_model.induce(word), model.induce(word)
         assert np.array_equal(stored.leaves, grown.leaves)
-        for field in fields(SenseTree):
+        for field in fields(SenseTree)[:-2]:  # this method has no classes or notes
             values = (getattr(induction.tree, field.name) for induction in (stored, grown))
             np.testing.assert_allclose(*values, atol=1e-3, err_msg=field.name)
 
@@ -168,5 +168,5 @@ def test_a_slash_in_a_tagged_corpus_starts_a_tag_only_if_one_follows(model):
     assert str(resolve("bank/noun", model.vocabulary, tagged)) == "bank/NOUN"
     with pytest.raises(UnknownWord):
         resolve("rock/guitar", model.vocabulary, tagged)
-    with pytest.raises(wsi_core.WsiError, match="no tag 'ADJ'"):
-        resolve("bank/ADJ", model.vocabulary, tagged)
+    with pytest.raises(wsi_core.WsiError, match="no tag 'NN'"):
+        resolve("bank/NN", model.vocabulary, tagged)

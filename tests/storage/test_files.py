@@ -48,8 +48,10 @@ def test_the_watch_sees_an_open_file(as_on_windows, tmp_path):
     assert as_on_windows == [str(tmp_path / "open")]
 
 
-def test_no_file_is_open_or_mapped_when_it_is_renamed_or_removed(as_on_windows, home, tmp_path):
-    texts, folder = write_texts(tmp_path / "texts"), home / "models" / "letters"
+def test_no_file_is_open_or_mapped_when_it_is_renamed_or_removed(
+    as_on_windows, few_example_articles, home, tmp_path
+):
+    texts, folder = write_texts(tmp_path / "texts", 24), home / "models" / "letters"
     for _ in range(2):
         wsi_core.build(texts, folder, language="en", workers=1).grow_trees(workers=1)
     for arguments in (

@@ -130,7 +130,7 @@ def test_a_context_table_comes_back_cell_for_cell(model, tmp_path):
     assert header[:6] == given[0]
     assert [row[:3] + row[4:6] for row in rows] == [row[:3] + row[4:] for row in given[1:]]
     assert {rows[0][3], rows[3][3]} == {"bank#1", "bank#2"}
-    assert [(row[3], row[-1]) for row in rows[1:3]] == [("", "unknown word"), ("", "empty context")]
+    assert [(row[3], row[-2]) for row in rows[1:3]] == [("", "unknown word"), ("", "empty context")]
 
 
 @pytest.mark.parametrize("kind", ["csv", "tsv", "xlsx", "jsonl", "parquet"])

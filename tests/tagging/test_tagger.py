@@ -54,15 +54,15 @@ def test_text_without_known_words_has_no_tags(grown, text):
     assert grown.tag(text) == []
 
 
-@pytest.mark.parametrize("stored", [True, False])
-def test_all_words_at_once_agree_with_each_words_own_cut(grown, monkeypatch, stored):
-    monkeypatch.setattr("wsi_core.tagging.tagger.is_stored", lambda model: stored)
+@pytest.mark.parametrize(("stored", "k"), [(True, None), (False, None), (False, 1), (True, 4)])
+def test_all_words_at_once_agree_with_each_words_own_cut(grown, monkeypatch, stored, k):
+    monkeypatch.setattr("wsi_core.tagging.tagger.is_stored", lambda *cut: stored)
     far = "loan " + "of the " * 5 + "guitar"
     for text in [*UNSEEN, f"{MONEY} {RIVER}", "bank", "loan loan", far]:
-        tags = grown.tag(text)
+        tags = grown.tag(text, k=k)
         assert tags
         assert_same(
-            tags, grown.tag_contexts([Context(t.word, text, (t.start, t.end)) for t in tags])
+            tags, grown.tag_contexts([Context(t.word, text, (t.start, t.end)) for t in tags], k)
         )
 
 
@@ -85,7 +85,7 @@ def test_the_compiled_products_match_numpy():
 
 
 def test_growing_trees_stores_the_lexicon(grown):
-    assert lexicon.is_stored(grown)
+    assert lexicon.is_stored(grown, grown.method(), None)
 
 
 def test_a_row_depends_on_itself_alone(model):

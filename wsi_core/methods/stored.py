@@ -253,7 +253,7 @@ class StoredModel:
     ) -> Induction:
         """The branch of a word's tree that has one word class."""
         if not method.tells_classes:
-            raise WsiError(
+            raise UnknownWord(
                 "This corpus has no part-of-speech tags, and only the method meaning reads word "
                 f"classes. Choose that method, or ask for {headword.text} alone."
             )

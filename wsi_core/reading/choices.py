@@ -1,6 +1,5 @@
 """What a person says about reading their files, handed to the sources that it concerns."""
 
-import codecs
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
@@ -12,6 +11,7 @@ from typing import TypeAlias
 from wsi_core.errors import UnreadableFile, WsiError
 from wsi_core.reading.columns import TextColumnNeeded, find_column, plain_name
 from wsi_core.reading.dates import LATEST_YEAR
+from wsi_core.reading.encodings import codec_named
 from wsi_core.reading.file_names import with_fields
 from wsi_core.reading.formats import is_table
 from wsi_core.reading.source import Source
@@ -46,7 +46,7 @@ class Choices:
         if self.years_from is not None and not 1000 <= self.years_from <= LATEST_YEAR:
             raise WsiError(f"--years-from is {self.years_from}. Give a whole year, such as 1930.")
         if self.encoding or self.years_from:
-            encoding = _codec_named(self.encoding)
+            encoding = codec_named(self.encoding) if self.encoding else ""
             sources = [replace(s, encoding=encoding, years_from=self.years_from) for s in sources]
         if self.name_pattern:
             sources = with_fields(sources, self.name_pattern)
@@ -62,7 +62,7 @@ class Choices:
 
 def encoded_file(path: str | Path, encoding: str | None, name: str | None = None) -> Source:
     """One file, to be read in an encoding that a person may have chosen."""
-    return replace(Source.of_file(path, name), encoding=_codec_named(encoding))
+    return replace(Source.of_file(path, name), encoding=codec_named(encoding) if encoding else "")
 
 
 def table_columns(sources: Sequence[Source]) -> dict[str, list[str]]:
@@ -76,17 +76,6 @@ def table_columns(sources: Sequence[Source]) -> dict[str, list[str]]:
             if len(columns := column_names(source)) > 1:
                 tables[source.name] = columns
     return tables
-
-
-def _codec_named(encoding: str | None) -> str:
-    """Python's name for an encoding. Without one, "", which stands for detection."""
-    try:
-        "".encode(encoding or "utf-8")  # unlike a look-up, this refuses such codecs as zip
-    except (LookupError, ValueError):
-        raise WsiError(
-            f"There is no encoding {encoding!r}. Give one such as utf-8, cp1252 or shift_jis."
-        ) from None
-    return codecs.lookup(encoding).name if encoding else ""
 
 
 def _wishes(given: TextColumns, sources: Sequence[Source]) -> list[tuple[str, str]]:

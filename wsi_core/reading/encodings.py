@@ -7,6 +7,9 @@ import chardet
 
 from wsi_core.errors import UnreadableFile, WsiError
 
+# With the code pages of DOS and mainframes among the choices, short Windows files are misread.
+_ERAS = chardet.EncodingEra.ALL & ~(chardet.EncodingEra.DOS | chardet.EncodingEra.MAINFRAME)
+
 
 def codec_named(name: str) -> str:
     """Python's name for an encoding that a person has chosen."""
@@ -24,7 +27,9 @@ def encoding_of(data: bytes, chosen: str = "") -> str:
     if chosen:
         codec = codec_named(chosen)
         return "utf-8-sig" if codec == "utf-8" and data.startswith(codecs.BOM_UTF8) else codec
-    detected = chardet.detect(data, max_bytes=len(data) or 1, compat_names=False)["encoding"]
+    detected = chardet.detect(
+        data, max_bytes=len(data) or 1, encoding_era=_ERAS, compat_names=False
+    )["encoding"]
     if detected is None:
         raise UnreadableFile(
             "this is a binary file, not text in a known format. "

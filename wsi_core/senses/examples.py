@@ -39,6 +39,7 @@ def _faults(mentions: Mentions, first_word: int) -> np.ndarray:
         + _A_RARE_WORD * count(is_rare & is_other)
         + _A_NAME * count(text.capitals[tokens] & is_other & (tokens > starts[owners]))
         + _A_SIGN * count(np.isin(terms, [NUMBER_ID, *_CLUTTER]))
+        + _A_REPEAT * count(is_other & (terms == text.terms[mentions.positions][owners]))
         + _A_FRAGMENT * (count(terms == STOP_ID) == 0)
     )
 

@@ -34,7 +34,7 @@ _STAGE = "Reading files"
 
 
 @dataclass(frozen=True)
-class Reading:
+class Outcome:
     """What came of some sources. `skipped` and `losses` pair a source's name with a sentence."""
 
     blocks: list[str]
@@ -58,7 +58,7 @@ def read_sources(
     language: Language,
     workers: Workers,
     progress: Progress,
-) -> Reading:
+) -> Outcome:
     """Write every source that can be read as blocks in `work`."""
     tasks = list(enumerate(batches(sources)))
     read = partial(read_batch, work=work, language=language)
@@ -69,7 +69,7 @@ def read_sources(
         large = sum(source.size for source in sources) > _BYTES_WORTH_PROCESSES
         results = workers.shards(read, tasks, processes=large)
         readings = list(tracked(results, len(tasks), _STAGE, progress))
-    whole = Reading(
+    whole = Outcome(
         [name for reading in readings for name in reading.blocks],
         [name for reading in readings for name in reading.read],
         [pair for reading in readings for pair in reading.skipped],
@@ -102,7 +102,7 @@ def read_batch(
     work: Path,
     language: Language,
     progress: Progress = silent,
-) -> Reading:
+) -> Outcome:
     """Write the documents of some sources as blocks. A source counts whole or not at all."""
     number, sources = task
     blocks, read, skipped = list[str](), list[str](), list[tuple[str, str]]()
@@ -147,7 +147,7 @@ def read_batch(
         if waiting_size >= BLOCK_CHARACTERS:
             blocks += write(waiting)
             waiting_size = 0
-    return Reading(blocks + write(waiting), read, skipped, losses, dated)
+    return Outcome(blocks + write(waiting), read, skipped, losses, dated)
 
 
 def _write_block(folder: Path, documents: Sequence[Document], language: Language) -> None:

@@ -33,7 +33,7 @@ _NOUN_OR_NAME = 0.15  # the chance of either that the other gets, since they sha
 _PLAUSIBLE = 0.1  # a word class's chance, against the likeliest's
 
 
-class Evidence(NamedTuple):
+class Views(NamedTuple):
     """About some mentions."""
 
     vectors: np.ndarray  # of length 1
@@ -50,9 +50,9 @@ class Meaning(Method):
     noticeable = 0.2
 
     def describe(self, mentions: Mentions) -> np.ndarray:
-        return self._described(self._evidence(mentions), mentions)
+        return self._described(self._views(mentions), mentions)
 
-    def _evidence(self, mentions: Mentions) -> Evidence:
+    def _views(self, mentions: Mentions) -> Views:
         """A phrase is the mean of its content words. It is a verb, or else as its last word."""
         text, first_word = mentions.text, self.space.vocabulary.first_word
         tokens = mentions.positions[:, None] + np.arange(mentions.width)
@@ -71,10 +71,10 @@ class Meaning(Method):
         chances[is_small, NAME_INDEX] = 0
         subjects = context_vectors(self.space, mentions)
         vectors = unit(np.hstack([senses, np.float32(self.settings.topics**0.5) * subjects]))
-        return Evidence(vectors, subjects, chances)
+        return Views(vectors, subjects, chances)
 
-    def _described(self, evidence: Evidence, mentions: Mentions) -> np.ndarray:
-        chances, pair = evidence.chances.copy(), [NOUN_INDEX, NAME_INDEX]
+    def _described(self, views: Views, mentions: Mentions) -> np.ndarray:
+        chances, pair = views.chances.copy(), [NOUN_INDEX, NAME_INDEX]
         chances[:, pair] += _NOUN_OR_NAME * chances[:, pair[::-1]]
         # A word in small letters is no name, unless the text has no capitals at all.
         is_cased = mentions.text.capitals[mentions.positions[:, None] - np.arange(-10, REACH)]
@@ -83,7 +83,7 @@ class Meaning(Method):
             chances / chances.max(axis=1, keepdims=True) + _FLOOR
         )
         has_words = are_words(mentions.windows(REACH // 2)).any(axis=1, keepdims=True)
-        return np.hstack([evidence.vectors, penalties.astype(np.float32)]) * has_words
+        return np.hstack([views.vectors, penalties.astype(np.float32)]) * has_words
 
     def word_classes(self, descriptions: np.ndarray, expected: np.ndarray) -> np.ndarray:
         """That of its leaf, unless it is clearly of a class that the tree lacks."""
@@ -115,12 +115,12 @@ class Meaning(Method):
 
     def induce(self, headword: Headword, mentions: Mentions, progress: Progress) -> Induction:
         sample, settings = self._sample(headword, mentions), self.settings
-        evidence = self._evidence(sample)
+        views = self._views(sample)
         topics = relevant_topics(self.space.dive[headword.rarest])
-        affinities = context_topics(self.space, evidence.subjects)
+        affinities = context_topics(self.space, views.subjects)
 
         def grow(rows: np.ndarray | slice) -> list[Branch]:
-            own = evidence.vectors[rows], evidence.chances[rows], affinities[rows]
+            own = views.vectors[rows], views.chances[rows], affinities[rows]
             return grow_branches(*own, topics, settings)
 
         def replica(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -129,15 +129,13 @@ class Meaning(Method):
         branches, replicas = grow(np.s_[:]), None
         if len(sample) >= FEWEST_MENTIONS:
             weights = np.ones(len(sample), np.float32)
-            replicas = Replicas.grow(
-                replica, evidence.vectors, weights, sample.passages, len(sample)
-            )
+            replicas = Replicas.grow(replica, views.vectors, weights, sample.passages, len(sample))
         tree = (
             judged_tree(branches, headword.text, replicas, settings)
             if replicas
             else joined(branches, settings)
         )
-        induction = Induction.sort(headword, self, tree, sample, self._described(evidence, sample))
+        induction = Induction.sort(headword, self, tree, sample, self._described(views, sample))
         words = typical_words(self.space, sample, induction.leaves, tree.members)
         tree = replace(tree, words=words, notes=notes_on(induction))
         return replace(induction, tree=tree, sampled_from=len(mentions)).counted()
