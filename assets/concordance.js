@@ -23,9 +23,14 @@ class Concordance extends Part {
     };
   }
 
+  /** Lines go by their index, which changes when the rest of a sample's lines have been read. */
+  send(name, values = {}) {
+    super.send(name, "lines" in values ? { ...values, among: this.scene.inCorpus } : values);
+  }
+
   update() {
     const { view } = this.scene;
-    const word = JSON.stringify([this.scene.model, this.scene.word]);
+    const word = JSON.stringify([this.scene.model, this.scene.word, this.scene.inCorpus]);
     const filters = JSON.stringify({ ...view, page: null, order: null });
     if (word !== this.word) this.widened.clear();
     if (word !== this.word || !this.canEdit) this.selected.clear();
@@ -75,7 +80,8 @@ class Concordance extends Part {
 
   /** The pattern that the lines are filtered by, and the rules that were made of patterns. */
   drawRules() {
-    const { pattern, rules, senses } = this.scene;
+    const { pattern, rules, senses, view } = this.scene;
+    const of = senses.find(({ number }) => number === view.sense)?.id ?? null;
     const rule = ({ key, text, sense }) =>
       element(
         "span",
@@ -88,10 +94,10 @@ class Concordance extends Part {
       );
     const saver = () =>
       menu("Save as a rule: move to…", [
-        ...this.destinations((to) => this.send("add_rule", { pattern: pattern.key, to })),
-        ["A new sense", () => this.send("create_by_rule", { pattern: pattern.key })],
+        ...this.destinations((to) => this.send("add_rule", { pattern: pattern.key, to, of })),
+        ["A new sense", () => this.send("create_by_rule", { pattern: pattern.key, of })],
       ]);
-    redraw(this.find("rules"), [pattern, rules, senses, this.canEdit], () => [
+    redraw(this.find("rules"), [pattern, rules, senses, of, this.canEdit], () => [
       pattern && this.button(`Pattern: ${pattern.text} ✕`, "look", { pattern: "" }, { ariaPressed: true }),
       pattern?.isListed && this.canEdit && saver(),
       rules.length > 0 && element("small", {}, "Rules"),

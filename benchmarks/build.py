@@ -12,7 +12,7 @@ from joblib import cpu_count
 from threadpoolctl import threadpool_limits
 
 import wsi_core
-from benchmarks.measuring import unpack_enwiki, wsi
+from benchmarks.measuring import Run, unpack_enwiki, wsi
 
 SENSEGRAM_SECONDS_A_WORD = 0.22  # its own code, on one core, on this corpus
 EPOCHS = 5
@@ -34,19 +34,19 @@ def yardstick(parts: list[Path]) -> float:
     return (time.perf_counter() - started) * EPOCHS * len(parts)
 
 
-def time_words(folder: Path) -> None:
+def time_words(folder: Path, method: str, step: int) -> None:
     model = wsi_core.load(folder)
     words = model.vocabulary.words(10_000)
-    model.senses(words.pop())
+    model.senses(words.pop(), method=method, sample=True)
     seconds = []
-    for word in words[5::25]:
+    for word in words[5::step]:
         started = time.perf_counter()
-        model.senses(word)
+        model.senses(word, method=method, sample=True)
         seconds.append(time.perf_counter() - started)
     median, most, worst = 1000 * np.percentile(seconds, [50, 95, 100])
     print(
-        f"model.senses, {len(seconds)} of the 10,000 commonest words: median {median:.0f} ms, "
-        f"95th percentile {most:.0f} ms, slowest {worst:.0f} ms"
+        f"model.senses by {method}, {len(seconds)} of the 10,000 commonest words: "
+        f"median {median:.0f} ms, 95th percentile {most:.0f} ms, slowest {worst:.0f} ms"
     )
 
 
@@ -54,6 +54,11 @@ def time_commands(folder: Path) -> None:
     for arguments in (["--help"], ["senses", "bank"], ["senses", "bank", "--model", folder]):
         seconds = np.median([wsi(*arguments).seconds for _ in range(5)])
         print(f"wsi {' '.join(map(str, arguments[:3]))}: {seconds:.2f} s")
+
+
+def print_stages(run: Run) -> None:
+    for stage, seconds in run.stages.items():
+        print(f"  {stage}: {seconds:.1f} s")
 
 
 def main() -> None:
@@ -69,16 +74,20 @@ def main() -> None:
         for title in ("first build, which compiles", "later build"):
             run = wsi("build", *parts, "--out", out, NUMBA_CACHE_DIR=str(scratch / "numba"))
             print(f"{title}: {run}, {peer / run.seconds:.1f} times faster")
-        for stage, seconds in run.stages.items():
-            print(f"  {stage}: {seconds:.1f} s")
-        time_words(out)
+        print_stages(run)
+        time_words(out, "refined", 25)
+        time_words(out, "meaning", 400)
+        words = wsi_core.load(out).info()["vocabulary"]
+        for method in ("refined", "meaning"):
+            run = wsi("trees", "--model", out, "--method", method)
+            each = run.seconds / words
+            print(
+                f"wsi trees by {method}, {words:,} words: {run}, {1000 * each:.2f} ms a word, "
+                f"{SENSEGRAM_SECONDS_A_WORD / each:.0f} times SenseGram's recorded speed"
+            )
+            print_stages(run)
+        time_words(out, "meaning", 25)
         time_commands(out)
-        run, words = wsi("trees", "--model", out), wsi_core.load(out).info()["vocabulary"]
-        each = run.seconds / words
-        print(
-            f"wsi trees, {words:,} words: {run}, {1000 * each:.2f} ms a word, "
-            f"{SENSEGRAM_SECONDS_A_WORD / each:.0f} times SenseGram's recorded speed"
-        )
 
 
 if __name__ == "__main__":

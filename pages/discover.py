@@ -185,8 +185,6 @@ def show_shift(contrast: Contrast, shift: Shift) -> None:
         st.subheader(plain(shift.word))
         if st.button("Explore its senses", icon=":material/arrow_forward:"):
             open_word(shift.word, shift.k if is_finer else None)
-    if cut.induction.is_sample:
-        st.caption(plain(cut.caveat))
     if is_finer:
         st.caption(f"Its tree suggests one sense. The groups differ in a finer cut, into {cut.k}.")
     sense = next((index for index, each in enumerate(cut) if each.id == shift.sense), 0)

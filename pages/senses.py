@@ -67,6 +67,7 @@ def show_tabs(session: Session, model: Model, cut: Cut, view: View) -> None:
 def show_word(session: Session, model: Model, cut: Cut, view: View) -> DeltaGenerator:
     """Returns the place of the line that says where the figures come from."""
     session.cut = cut
+    session.sample = cut.induction if cut.induction.is_sample else session.sample
     with st.container(gap="xsmall"):
         show_explorer(session, model, cut, view)
         status = st.empty()
@@ -86,8 +87,8 @@ def show_word(session: Session, model: Model, cut: Cut, view: View) -> DeltaGene
 
 def read_the_rest(model: Model, cut: Cut, status: DeltaGenerator) -> None:
     """Last of all, so that the page works meanwhile. What is read is kept if a click cuts in."""
-    lines, whole = len(cut.induction.mentions), cut.induction.sampled_from
-    told = f"Counts are from a sample of {lines:,} lines. Reading all {whole:,}"
+    lines = len(cut.induction.mentions)
+    told = f"Counts are from a sample of {lines:,} lines. Reading the rest"
 
     def report(_: str, done: float) -> None:
         status.caption(f":orange[{told}: {done:.0%}]")

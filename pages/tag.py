@@ -166,7 +166,9 @@ class Tagged:
 def tag_file(model: Model, path: Path, order: object, **options: Any) -> Tagged:
     out = path.with_name(f"{path.name.partition('.')[0]}-tagged.csv")
     with progress_bar() as progress:
-        report = tag_files(model, [path], out, **options, progress=progress)
+        report = tag_files(
+            model, [path], out, **options, grow_trees=not read_only(), progress=progress
+        )
     with open_table(out) as (columns, rows):
         shown = [dict(zip(columns, row, strict=True)) for row in islice(rows, _SHOWN_ROWS)]
     return Tagged(order, report, out.name, out.read_bytes(), shown)

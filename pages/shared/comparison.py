@@ -84,7 +84,7 @@ def show_comparison(comparison: Comparison) -> tuple[Sample, int] | None:
     )
     st.caption(
         "Click a bar to read its lines. Whiskers are 95% intervals, which are wider where a few "
-        "documents hold most of the mentions."
+        f"documents hold most of the mentions. {plain(comparison.caveat or '')}"
     )
     for point in event.selection.points:
         group, sense = map(int, point["customdata"].split(":"))
@@ -124,7 +124,11 @@ def show_company(model: Model, cut: Cut) -> Picked:
         for index, column in zip(range(first, cut.k), columns, strict=False):
             with column, st.container(border=True, height="stretch"):
                 picked = _show_card(model, cut, index, neighbours[index], keys) or picked
-    download_numbers(lambda: company_rows(model, cut), f"{cut.word}-company", key="company")
+    download_numbers(
+        lambda: company_rows(model, cut),
+        f"{cut.word}-company{'-sample' * cut.induction.is_sample}",
+        key="company",
+    )
     return picked
 
 

@@ -24,6 +24,7 @@ from wsi_core.inventory.editor import Editor, Retagging
 from wsi_core.inventory.store import changed_elsewhere
 from wsi_core.model import Model
 from wsi_core.senses.cut import Cut
+from wsi_core.senses.induction import Induction
 from wsi_core.storage.files import to_json
 
 # The browser names a method, of `View` or of `Editor`, and gives its arguments.
@@ -52,6 +53,7 @@ class Session:
     is_ahead: bool = False  # whether actions have led to a view that the URL lacks
     cut: Cut | None = None  # what the person is looking at, and so what an edit applies to
     lines: np.ndarray = field(default_factory=lambda: np.arange(0))  # all that the filters pass
+    sample: Induction | None = None  # the last that was on show before all its lines were read
     retagging: Retagging | None = None
     notice: dict[str, Any] | None = None
     revision: int = 0  # of that word in the inventory
@@ -114,8 +116,8 @@ class Session:
         cut = self.cut or without_unasked_encoder(self.model, view).cut(self.model)
         if (cut.word, self.model.identity) != (word, model):
             raise WsiError(f"The page left {word} before that edit arrived. Open it and try again.")
-        if arguments.get("lines") == "all":
-            arguments = arguments | {"lines": self.lines}
+        if "lines" in arguments:
+            arguments = self._with_lines(cut, **arguments)
         outcome = self._edit(Editor(self.model, cut), revision, name, arguments)
         if isinstance(outcome, Retagging):
             self.cut, self.retagging = outcome.cut, outcome
@@ -125,6 +127,20 @@ class Session:
         sense = view.sense if view.sense in (0, *(sense.number for sense in outcome)) else None
         sense = None if name in ("add_rule", "create_by_rule") else sense  # its lines have moved
         return replace(view, k=None, method="", encoder="", sense=sense)
+
+    def _with_lines(self, cut: Cut, lines: Any, among: int, **others: Any) -> dict[str, Any]:
+        """The browser's lines are indexes `among` so many, which may still be the sample."""
+        mentions = cut.induction.mentions
+        if lines == "all":
+            lines = self.lines
+        elif among != len(mentions):
+            if not self.sample or (self.sample.headword, len(self.sample.mentions)) != (
+                cut.induction.headword,
+                among,
+            ):
+                raise WsiError("The lines on show changed before that edit arrived. Try again.")
+            lines = self.sample.places_among(mentions)[lines]
+        return others | {"lines": lines}
 
     def _edit(self, editor: Editor, shown: int, name: str, arguments: dict[str, Any]) -> Any:
         """The browser may be behind by this tab's own edits, which its user knows of."""

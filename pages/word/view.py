@@ -49,7 +49,7 @@ class View:
         return replace(self, **changes)
 
     def open(self, word: str) -> "View":
-        return View(word or "", method=self.method, tab=self.tab)
+        return View(word or "", method="paper" if self.method == "paper" else "", tab=self.tab)
 
     def recut(self, **changes: Any) -> "View":
         """Another cut or tree, where this one's senses and leaves mean nothing."""

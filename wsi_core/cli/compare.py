@@ -46,6 +46,8 @@ def run(args: argparse.Namespace) -> None:
             )
             rows = comparison.rows()
     _say_caveats(model, cut)
+    if comparison and comparison.caveat:
+        say(comparison.caveat)
     columns, cells = list(rows[0] if rows else COMPANY_COLUMNS), [[*row.values()] for row in rows]
     if args.out:
         write_table(args.out, columns, cells)

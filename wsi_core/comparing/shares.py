@@ -11,6 +11,7 @@ from wsi_core.comparing.estimates import ENOUGH_DOCUMENTS, Estimates, clusters_o
 from wsi_core.comparing.fields import Groups, find_field
 from wsi_core.errors import WsiError
 from wsi_core.inventory.curated import CuratedModel
+from wsi_core.reading.report import listed
 from wsi_core.senses.cut import Cut
 from wsi_core.text.corpus import Corpus
 from wsi_core.text.indexed import Mentions
@@ -26,6 +27,7 @@ class Sample:
     lines: np.ndarray = field(repr=False)  # their indexes among all the word's in that corpus
     senses: np.ndarray = field(repr=False)  # indexes into the cut
     estimates: Estimates = field(repr=False)
+    is_partial: bool  # the encoder read only some of the word's lines
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,8 +49,14 @@ class Comparison:
                     | dict(
                         zip(("share", "low", "high"), values if total else [None] * 3, strict=True)
                     )
+                    | {"sample": sample.is_partial}
                 )
         return rows
+
+    @property
+    def caveat(self) -> str | None:
+        names = [sample.name for sample in self.samples if sample.is_partial]
+        return f"The shares in {listed(names)} come from a sample of the lines." if names else None
 
 
 def by_field(model: CuratedModel, cut: Cut, name: str | None = None) -> Comparison:
@@ -64,7 +72,15 @@ def by_groups(model: CuratedModel, cut: Cut, groups: Groups) -> Comparison:
     of_line = groups.of_document[model.corpus.document_of(mentions.positions)]
     documents = np.bincount(groups.of_document + 1, minlength=len(groups.names) + 1)[1:]
     samples = (
-        _sample(name, model.corpus, mentions, np.where(of_line == group, senses, -1), cut.k, size)
+        _sample(
+            name,
+            model.corpus,
+            mentions,
+            np.where(of_line == group, senses, -1),
+            cut.induction.is_sample,
+            cut.k,
+            size,
+        )
         for group, (name, size) in enumerate(zip(groups.names, documents.tolist(), strict=True))
     )
     return Comparison(cut, "group", tuple(samples))
@@ -99,10 +115,16 @@ def corpus_names(models: Sequence[CuratedModel]) -> list[str]:
 
 
 def _sample(
-    name: str, corpus: Corpus, mentions: Mentions, senses: np.ndarray, k: int, documents: int
+    name: str,
+    corpus: Corpus,
+    mentions: Mentions,
+    senses: np.ndarray,
+    is_partial: bool,
+    k: int,
+    documents: int,
 ) -> Sample:
     lines = np.flatnonzero(senses >= 0)
     mentions, senses = mentions[lines], senses[lines].astype(np.int64)
     clusters = clusters_of(corpus, mentions.positions, documents >= ENOUGH_DOCUMENTS)
     estimates = estimate(np.zeros(len(lines), np.int64), clusters, senses, np.array([k]))
-    return Sample(name, corpus, mentions, lines, senses, estimates)
+    return Sample(name, corpus, mentions, lines, senses, estimates, is_partial)

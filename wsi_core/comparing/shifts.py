@@ -50,6 +50,7 @@ class Shift:
     first_mentions: int
     second_mentions: int
     least_difference: float  # the shares differ by this much or more, at 95%
+    sample: bool  # whether the encoder read only some of its lines
 
     def to_dict(self) -> dict[str, Any]:
         return asdict(self)
@@ -104,8 +105,6 @@ def find_shifts(contrast: Contrast, progress: Progress = silent) -> Shifts:
         CorpusReader(model, model),
         *([CorpusReader(model, contrast.other)] if contrast.other else []),
     ]
-    if contrast.other and model.method().is_slow:  # which reads its sentences in one pass
-        contrast.other.grow_trees(method=model.method().name, progress=progress)
     trees, kept = AllTrees(stored_trees(model, progress)), list(_kept_cuts(model))
     ks = np.where(trees.suggested_ks > 1, trees.suggested_ks, np.minimum(trees.sizes, FINER_CUT))
     counts = np.array([_mention_counts(reader)[trees.terms] for reader in readers])
@@ -138,15 +137,33 @@ def find_shifts(contrast: Contrast, progress: Progress = silent) -> Shifts:
             ]
         names = cut.word, cut.k, cut[sense].id, cut[sense].label
         before, after = shares[row].tolist()
+        is_sample = word < len(chosen) and _is_sample(readers, trees, int(chosen[word]))
         totals = int(first.totals[row]), int(second.totals[row])
-        shifts.append(Shift(*names, before, after, *totals, float(least[row])))
+        shifts.append(Shift(*names, before, after, *totals, float(least[row]), is_sample))
     return Shifts(contrast.names, tested, tuple(shifts))
+
+
+def _is_sample(readers: Sequence[CorpusReader], trees: AllTrees, tree: int) -> bool:
+    model, term = readers[0].model, int(trees.terms[tree])
+    for reader in readers if model.method().is_slow else ():
+        mentions = reader.owner.corpus.mentions(
+            reader.owner.vocabulary.ids[model.vocabulary.terms[term]]
+        )
+        read = model.method().sample(Headword.of_term(model.vocabulary, term), mentions)
+        size = (
+            trees.forest.tree(term).counts.sum()
+            if reader.is_own and model.provenance.is_at_hand
+            else len(read)
+        )
+        if size < len(mentions):
+            return True
+    return False
 
 
 def _kept_cuts(model: CuratedModel) -> Iterator[Cut]:
     for word in model.inventory.words():
         try:
-            yield model.senses(word, sample=True)
+            yield model.senses(word)
         except UnknownWord:  # it was kept before a rebuild
             continue
 
@@ -192,17 +209,26 @@ def _sorted_mentions(
     if reader.is_own and "leaves" in forest.arrays:
         leaves = forest.arrays["leaves"][postings].astype(np.int64)
         return words, mentions.positions, np.where(leaves == UNREAD, NO_SENSE, leaves)
-    if (
-        read := reader.owner.forest_of(reader.owner.method(model.method().name))
-    ) and "leaves" in read.arrays:
-        is_read = read.arrays["leaves"][postings] != UNREAD
+    if (method := model.method()).is_slow:
+        runs = zip(
+            terms.tolist(),
+            np.split(np.arange(len(words)), np.flatnonzero(np.diff(words)) + 1),
+            strict=True,
+        )
+        samples = (
+            method.sample(Headword.of_term(model.vocabulary, term), mentions[own])
+            for term, own in runs
+        )
+        is_read = np.isin(
+            mentions.positions, np.concatenate([sample.positions for sample in samples])
+        )
         words, mentions = words[is_read], mentions[is_read]
     leaves = np.zeros(len(words), np.int64)
     for part in slices(len(words)):
         descriptions = model.method().describe(reader.translate(mentions[part]))
         present, firsts = np.unique(words[part], return_index=True)
-        runs = zip(terms[present].tolist(), np.split(descriptions, firsts[1:]), strict=True)
-        leaves[part] = np.concatenate([forest.tree(term).choose(own)[0] for term, own in runs])
+        described = zip(terms[present].tolist(), np.split(descriptions, firsts[1:]), strict=True)
+        leaves[part] = np.concatenate([forest.tree(term).choose(own)[0] for term, own in described])
         if not reader.is_own:  # in its own corpus, every line has a sense
             leaves[part][says_nothing(descriptions)] = NO_SENSE
     return words, mentions.positions, leaves

@@ -119,6 +119,8 @@ def shift_summary(shifts: Shifts) -> str:
         f"Of {shifts.tested:,} words tested, {len(shifts.found) or 'none'} "
         f"{'differs' if len(shifts.found) < 2 else 'differ'} between {first} and {second} "
         "by more than chance explains."
+        + " Frequent words are counted in a sample of their lines."
+        * any(s.sample for s in shifts.found)
     )
 
 

@@ -50,7 +50,7 @@ class CuratedModel(StoredModel):
         if encoder == BUNDLED:
             method, encoder = self.method(encoder=encoder).name, None
         stored = self.inventory.state(str(headword)).entry
-        if stored and method is None and encoder is None:
+        if stored and (method, encoder) in ((None, None), (stored.method, stored.encoder)):
             method, encoder = stored.method, stored.encoder
             induction = induction_of(self, headword, stored, progress, sample=sample)
         else:

@@ -10,14 +10,14 @@ from wsi_core.errors import WsiError
 from wsi_core.inventory import edits, recutting
 from wsi_core.inventory.carrying import leaf_numbers, with_new_witnesses
 from wsi_core.inventory.curated import CuratedModel
-from wsi_core.inventory.entry import Entry, TaughtLabels
+from wsi_core.inventory.entry import NOISE, Entry, Rule, TaughtLabels
 from wsi_core.inventory.kept import KeptCut, induction_of, kept_cut, line_index
+from wsi_core.inventory.lines import LineIndex
 from wsi_core.inventory.recording import record
 from wsi_core.inventory.store import Overtaken, State
 from wsi_core.reading.documents import Context
 from wsi_core.senses.cut import Cut
 from wsi_core.senses.labels import LABEL_WORDS
-from wsi_core.senses.patterns import Pattern
 from wsi_core.senses.typical import typical_words
 
 _SAMPLE = 2000  # lines searched for typical words, or for doubtful ones
@@ -42,21 +42,24 @@ class Retagging:
 class Editor:
     """Edits the word of the cut that a person is looking at, and returns its kept cut.
 
-    Senses are named by id, and lines by their index in `cut.induction.mentions`. The first edit
-    of a word keeps the cut. An edit applies on top of whatever another tab has saved meanwhile.
+    Senses are named by id, and lines by their index in the latest `cut.induction.mentions`. The
+    first edit of a word keeps the cut. An edit applies on top of what another tab has saved.
     """
 
     def __init__(self, model: CuratedModel, cut: Cut) -> None:
         self.model, self.cut, self.word = model, cut, cut.word
         self.inventory = model.inventory
         self.revision = self.state.revision  # as this editor last saw it
-        self._shown = line_index(model, cut.induction)
         self._ids: dict[str, str] = {}  # a word that was kept before cannot have its old ids again
 
     @property
     def state(self) -> State:
         """Its `undo` and `redo` name the actions that those would take back or repeat."""
         return self.inventory.state(self.word)
+
+    @property
+    def _shown(self) -> LineIndex:
+        return line_index(self.model, self.cut.induction)
 
     def keep(self) -> Cut:
         """Keep this cut. Of a cut kept before, all corrections carry over."""
@@ -160,22 +163,24 @@ class Editor:
 
         return self._edit("create a sense", create)
 
-    def add_rule(self, pattern: str, to: str | None) -> Cut:
-        """Give every line with a pattern, by its key or text, a sense; or None as noise."""
-        found = self._pattern(pattern)
+    def add_rule(self, pattern: str, to: str | None, of: str | None = None) -> Cut:
+        """Give every line with a pattern, by its key or text, a sense; or None as noise.
+
+        The rule covers one word class: that of the sense `of`, or of the one with most such lines.
+        """
+        rule = self._rule(pattern, of)
         return self._edit(
-            "add a rule", lambda cut: edits.add_rule(cut.entry, found, to and self._id(to))
+            "add a rule", lambda cut: edits.add_rule(cut.entry, rule, to and self._id(to))
         )
 
-    def create_by_rule(self, pattern: str) -> Cut:
+    def create_by_rule(self, pattern: str, of: str | None = None) -> Cut:
         """Make a sense, the last of the cut, of every line with a pattern."""
-        found = self._pattern(pattern)
+        rule = self._rule(pattern, of)
 
         def create(cut: KeptCut) -> Entry:
-            entry = edits.create(cut.entry, "", (), f"“{found.text}”")
-            classes = (sense.pos for sense in self.cut if found in sense.patterns)
-            entry = edits.change(entry, entry.senses[-1].id, pos=next(classes))
-            return edits.add_rule(entry, found, entry.senses[-1].id)
+            entry = edits.create(cut.entry, "", (), f"“{rule.text}”")
+            entry = edits.change(entry, entry.senses[-1].id, pos=rule.pos)
+            return edits.add_rule(entry, rule, entry.senses[-1].id)
 
         return self._edit("create a sense", create)
 
@@ -186,12 +191,16 @@ class Editor:
 
         return self._edit("remove a rule", remove)
 
-    def _pattern(self, named: str) -> Pattern:
-        patterns = [pattern for sense in self.cut for pattern in sense.patterns]
-        if found := next((p for p in patterns if named in (p.key, p.text)), None):
-            return found
-        choices = ", ".join(pattern.text for pattern in patterns) or "none"
-        raise WsiError(f"{self.word} has no pattern {named!r}. Its patterns are: {choices}.")
+    def _rule(self, pattern: str, of: str | None) -> Rule:
+        listed = [(sense, own) for sense in self.cut for own in sense.patterns]
+        if not (matches := [pair for pair in listed if pattern in (pair[1].key, pair[1].text)]):
+            choices = ", ".join(own.text for _, own in listed) or "none"
+            raise WsiError(f"{self.word} has no pattern {pattern!r}. Its patterns are: {choices}.")
+        sense, found = max(matches, key=lambda pair: (pair[0].id == of, pair[1].count))
+        tree = self.cut.induction.tree
+        return Rule(
+            found.key, found.text, NOISE, tree.word_class(np.isin(range(tree.max_k), sense.leaves))
+        )
 
     def star(self, lines: Iterable[int], on: bool = True) -> Cut:
         """Make lines the examples of their senses. A star also confirms a line's sense."""
@@ -224,6 +233,8 @@ class Editor:
     def teach(self) -> Retagging:
         """Train the word's tagger on the labelled lines, and retag all the others."""
         befores: list[KeptCut] = []
+        if self.cut.kept and self.cut.induction.is_sample:
+            self.cut = self.model.senses(self.word)
 
         def teach(cut: KeptCut) -> Entry:
             if not cut.entry.labels and not cut.entry.taught:

@@ -11,7 +11,6 @@ from wsi_core.inventory.entry import NOISE, PARTS_OF_SPEECH, Entry, EntrySense, 
 from wsi_core.inventory.kept import suggested_label
 from wsi_core.reading.documents import Context
 from wsi_core.senses.induction import Induction
-from wsi_core.senses.patterns import Pattern
 
 LONGEST_TEXT = 10_000  # characters of a label or a definition
 MOST_SENSES = 500
@@ -75,11 +74,11 @@ def _without(entry: Entry, gone: EntrySense) -> Entry:
 
 
 def relabelled(sense: EntrySense, induction: Induction) -> EntrySense:
-    """A label that nobody chose follows the sense's leaves."""
+    """A label or a word class that nobody chose follows the sense's leaves."""
     if not sense.leaves:
         return sense
-    own = np.isin(np.arange(induction.tree.max_k), sense.leaves)
-    sense = replace(sense, pos=sense.pos or induction.tree.word_class(own))
+    pos = induction.tree.word_class(np.isin(np.arange(induction.tree.max_k), sense.leaves))
+    sense = replace(sense, pos=sense.chosen_pos or pos, suggested_pos=pos)
     label = suggested_label(induction, sense.leaves)
     return replace(sense, label=sense.label if sense.is_renamed else label, suggested_label=label)
 
@@ -100,7 +99,8 @@ def joined(heir: EntrySense, parts: Sequence[EntrySense]) -> EntrySense:
         label=checked_text(names) or heir.label,
         definition=checked_text(definitions),
         merges=tuple(leaves for part in parts for leaves in part.merges),
-        pos=next((part.pos for part in parts if part.pos), ""),
+        pos=next((part.chosen_pos for part in parts if part.chosen_pos), ""),
+        suggested_pos="",
         leaves=tuple(sorted(leaf for part in parts for leaf in part.leaves)),
         evidence=tuple(sample for part in parts for sample in part.evidence),
         from_lines=all(part.from_lines for part in parts),
@@ -187,9 +187,10 @@ def without_rule(entry: Entry, key: str) -> Entry:
     return replace(entry, rules=tuple(rule for rule in entry.rules if rule.key != key))
 
 
-def add_rule(entry: Entry, pattern: Pattern, sense_id: str | None) -> Entry:
-    rule = Rule(pattern.key, pattern.text, entry.sense(sense_id).number if sense_id else NOISE)
-    return replace(entry, rules=(*without_rule(entry, pattern.key).rules, rule))
+def add_rule(entry: Entry, rule: Rule, sense_id: str | None) -> Entry:
+    rule = replace(rule, sense=entry.sense(sense_id).number if sense_id else NOISE)
+    others = (own for own in entry.rules if (own.key, own.pos) != (rule.key, rule.pos))
+    return replace(entry, rules=(*others, rule))
 
 
 def without_examples(entry: Entry, lines: Sequence[Context]) -> Entry:

@@ -44,6 +44,7 @@ class EntrySense:
     topics: tuple[Topic, ...] = ()
     examples: tuple[Context, ...] = ()
     suggested_label: str = ""
+    suggested_pos: str = ""
     vector: bytes = b""  # little-endian float32
     # What ties it to the corpus.
     leaves: tuple[int, ...] = ()  # of the tree that the entry names
@@ -61,6 +62,11 @@ class EntrySense:
     @property
     def is_renamed(self) -> bool:
         return self.label != self.suggested_label
+
+    @property
+    def chosen_pos(self) -> str:
+        """Its word class, if that is a person's choice."""
+        return "" if self.pos == self.suggested_pos else self.pos
 
     @property
     def is_lost(self) -> bool:
@@ -83,6 +89,7 @@ class Rule:
     key: str  # of the pattern
     text: str
     sense: int  # its number
+    pos: str = ""  # the one word class that it covers, if the method tells
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import chain, zip_longest
 
 import numpy as np
@@ -25,6 +25,8 @@ from wsi_core.senses.frames import Frame, Frames
 from wsi_core.senses.headword import Headword
 from wsi_core.senses.induction import Induction
 from wsi_core.senses.labels import LABEL_WORDS, node_labels, synonyms_of, typical_of
+from wsi_core.senses.notes import Usage
+from wsi_core.senses.tree import SenseTree
 from wsi_core.senses.typical import TYPICAL_WORDS
 from wsi_core.text.indexed import Mentions
 
@@ -68,7 +70,7 @@ class KeptCut(Cut):
             senses = _taught_senses(self.entry, self.tagger, senses, placed.leaves, numbers)
         if self.entry.rules:
             frames = Frames.of(self.induction.method.space.vocabulary, mentions)
-            is_ruled = _apply_rules(self.entry, frames, senses)
+            is_ruled = _apply_rules(self.entry, frames, by_tree.classes, senses)
             confidences[is_ruled], is_mute[is_ruled] = 1, False
         for row, line in enumerate(mentions.sentences() if self.entry.labels else ()):
             if (sense := self._labelled_sentences.get((line.text, line.start))) is not None:
@@ -78,7 +80,9 @@ class KeptCut(Cut):
             return found
         # A person's word on a sense's class counts for more than the encoder's on a mention's.
         names = list(WORD_CLASSES.values())
-        theirs = np.array([*(names.index(s.pos) if s.pos else -1 for s in self), -1])[found.senses]
+        theirs = np.array(
+            [*(names.index(s.pos) if s.chosen_pos else -1 for s in self.entry.senses), -1]
+        )[found.senses]
         return replace(found, classes=np.where(theirs < 0, by_tree.classes, theirs))
 
     @cached_property
@@ -112,9 +116,11 @@ def induction_of(
             f"{entry.word} is kept with the encoder {entry.encoder}, which is not on this "
             f"machine. To fetch it, run: wsi senses WORD --encoder {entry.encoder}"
         )
-    return model.induce(
-        headword, method=entry.method, encoder=entry.encoder, sample=sample, progress=progress
-    )
+    induce = partial(model.induce, headword, method=entry.method, encoder=entry.encoder)
+    induction = induce(sample=sample, progress=progress)
+    # Teaching and carrying over weigh all the lines, and would else answer by which were read.
+    needs_all = entry.taught or entry.is_carried or entry.tree != tree_id(model.id, induction)
+    return induce(progress=progress) if needs_all else induction
 
 
 def kept_cut(model: StoredModel, induction: Induction, stored: Entry) -> KeptCut:
@@ -133,13 +139,33 @@ def _places(entry: Entry, numbers: np.ndarray) -> np.ndarray:
     return np.array([places.get(entry.heir(n), -1) for n in distinct.tolist()], int)[inverse]
 
 
-def _apply_rules(entry: Entry, frames: Frames, senses: np.ndarray) -> np.ndarray:
+def _apply_rules(
+    entry: Entry, frames: Frames, classes: np.ndarray | None, senses: np.ndarray
+) -> np.ndarray:
     """Change the `senses` of the lines that a rule covers, and mark those lines."""
     is_ruled = np.zeros(len(senses), bool)
     for rule in entry.rules:
         covered = frames.lines_of(Frame.named(rule.key, frames.vocabulary))
+        if rule.pos and classes is not None:
+            covered &= np.array(list(WORD_CLASSES.values()))[classes] == rule.pos
         senses[covered], is_ruled[covered] = _places(entry, np.array([rule.sense])), True
     return is_ruled
+
+
+def _moved_by_rules(
+    entry: Entry, tree: SenseTree, usage: Usage, leaf_senses: np.ndarray
+) -> np.ndarray:
+    """What each sense, after no sense, gains of the lines that a packed model counts but lacks."""
+    gains = np.zeros(len(entry.senses) + 1, int)
+    for rule in entry.rules:
+        counts = (
+            pair for own in usage.patterns if own.key == rule.key for pair in own.counts.items()
+        )
+        for leaf, count in dict(counts).items():
+            if rule.pos in ("", tree.word_class(tree.members[leaf])):
+                gains[leaf_senses[leaf] + 1] -= count
+                gains[_places(entry, np.array([rule.sense])) + 1] += count
+    return gains
 
 
 def _taught_senses(
@@ -172,7 +198,8 @@ def _lay_over(model: StoredModel, induction: Induction, entry: Entry, memory: _M
             tagger = TaughtClassifier(model, induction, memory.index, entry.taught, entry.lines)
             memory.taggers[:] = tagger, *memory.taggers[:3]
         line_senses = _taught_senses(entry, tagger, line_senses, induction.leaves, tagger.lines[0])
-    is_ruled = _apply_rules(entry, induction.frames, line_senses)
+    classes = None if tree.classes is None else tree.classes[induction.leaves]
+    is_ruled = _apply_rules(entry, induction.frames, classes, line_senses)
 
     found = memory.index.find(entry.labels)
     lines, stars = list(found.values()), [found[key] for key in entry.stars if key in found]
@@ -182,11 +209,16 @@ def _lay_over(model: StoredModel, induction: Induction, entry: Entry, memory: _M
 
     # The tree may count more mentions than there are lines at hand.
     counts = np.bincount(leaf_senses + 1, tree.counts, size + 1).astype(int)
-    counts += np.bincount(line_senses + 1, minlength=size + 1)
-    counts = np.maximum(counts - np.bincount(by_tree + 1, minlength=size + 1), 0)[1:].tolist()
+    is_counted = np.ones(len(line_senses), bool)
+    if tree.notes and tree.notes.usage:
+        counts += _moved_by_rules(entry, tree, tree.notes.usage, leaf_senses)
+        is_counted = ~is_ruled
+    counts += np.bincount(line_senses[is_counted] + 1, minlength=size + 1)
+    counts -= np.bincount(by_tree[is_counted] + 1, minlength=size + 1)
+    counts = counts[1:].clip(0).tolist()
     senses = tuple(
         replace(
-            _describe(induction, memory.index, sense, line_senses == place, stars),
+            _describe(induction, memory.index, entry, sense, line_senses == place, stars),
             count=counts[place],
             share=counts[place] / max(1, sum(counts)),
         )
@@ -213,7 +245,12 @@ def _lay_over(model: StoredModel, induction: Induction, entry: Entry, memory: _M
 
 
 def _describe(
-    induction: Induction, index: LineIndex, kept: EntrySense, its: np.ndarray, stars: list[int]
+    induction: Induction,
+    index: LineIndex,
+    entry: Entry,
+    kept: EntrySense,
+    its: np.ndarray,
+    stars: list[int],
 ) -> Sense:
     """`its` marks the sense's lines."""
     mentions, method = induction.mentions, induction.method
@@ -235,6 +272,9 @@ def _describe(
     node = nodes[0] if len(nodes) == 1 else None
     sense = describe_sense(induction, kept.number, kept.label, node, own, vector, examples, lines)
     synonyms = _by_turns(synonyms_of(induction, node) for node in nodes)[:SYNONYMS]
+    rules = (rule for rule in entry.rules if rule.pos in ("", sense.pos))
+    gone = {rule.key for rule in rules if entry.heir(rule.sense) != kept.number}
+    sense = replace(sense, patterns=tuple(own for own in sense.patterns if own.key not in gone))
     return replace(
         sense,
         words=words,

@@ -87,6 +87,7 @@ def _new_entry(model: StoredModel, cut: Cut, witnesses: int) -> Entry:
             sense.label,
             pos=pos or sense.pos,
             suggested_label=sense.label,
+            suggested_pos=sense.pos,
             leaves=tuple(sorted(sense.leaves)),
             evidence=tuple(leaves[leaf] for leaf in sorted(sense.leaves) if leaves),
         )

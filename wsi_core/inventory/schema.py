@@ -49,6 +49,7 @@ class StoredRule(Struct):
     key: str
     text: str
     sense: Natural
+    pos: str = ""
 
 
 class StoredSample(Struct, omit_defaults=True):
@@ -78,6 +79,7 @@ class StoredSense(Struct):
     topics: tuple[StoredTopic, ...] = ()
     examples: tuple[StoredLine, ...] = ()
     suggested_label: str = ""
+    suggested_pos: str = ""
     vector: bytes | msgspec.UnsetType = msgspec.UNSET
     leaves: tuple[Natural, ...] = ()
     evidence: tuple[StoredSample, ...] = ()

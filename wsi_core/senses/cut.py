@@ -132,8 +132,9 @@ class Cut:
         """What a reader should know before trusting these senses."""
         if self.induction.is_sample:
             return (
-                f"These lines and counts are a sample: {self.mentions:,} of the "
-                f"{self.induction.sampled_from:,} mentions of {self.word}, evenly spread."
+                f"These lines and counts are a sample: {self.mentions:,} of "
+                f"{'about' if self.induction.headword.pos else 'the'} "
+                f"{self.induction.sampled_from:,} mentions of {self.word}."
             )
         if self.mentions < FEWEST_MENTIONS:
             return (

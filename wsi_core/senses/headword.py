@@ -69,7 +69,7 @@ class Headword:
     @cached_property
     def anchor(self) -> int:
         """The slot that says most about a phrase. Ids rise as frequency falls."""
-        return int(np.argmax([min(slot.terms, default=0) for slot in self.slots]))
+        return int(np.argmax([sum(slot.terms[:1]) for slot in self.slots]))
 
     @property
     def rarest(self) -> int:
@@ -116,7 +116,9 @@ def resolve(query: str, vocabulary: Vocabulary, corpus: Corpus, pos: str | None 
     elif not exact:
         acronyms = {name for terms in known for name in vocabulary.names(terms) if name.isupper()}
         text = re.sub(
-            r"\w+", lambda word: word[0] if word[0] in acronyms else word[0].lower(), text
+            r"\w+",
+            lambda word: word[0] if word[0] in acronyms or len(word[0]) == 1 else word[0].lower(),
+            text,
         )
     return Headword(text, slots, exact, tag)
 
@@ -137,7 +139,8 @@ def phrase_slots(text: str, vocabulary: Vocabulary, exact: bool = False) -> tupl
         terms = [term for term in terms if term != RARE_ID] or terms
         spellings = (fold(written),) * (terms[0] in (RARE_ID, NUMBER_ID))
         earlier = slots.pop() if is_alternative else Slot()
-        slot = Slot(tuple(dict.fromkeys((*earlier.terms, *terms))), earlier.spellings + spellings)
+        terms = sorted(dict.fromkeys((*earlier.terms, *terms)), key=lambda term: term < len(MARKS))
+        slot = Slot(tuple(terms), earlier.spellings + spellings)
         slots.append(Slot() if written == _GAP and not exact else slot)
         is_alternative = False
     return tuple(slots)

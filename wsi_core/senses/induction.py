@@ -66,6 +66,10 @@ class Method(Protocol):
     def induce(self, headword: Headword, mentions: Mentions, progress: Progress) -> "Induction":
         """Grow a word's tree and sort its mentions, or a sample of them, into the leaves."""
 
+    def sample(self, headword: Headword, mentions: Mentions) -> Mentions:
+        """Those that a slow method reads first."""
+        return mentions
+
     def induce_stored(self, headword: Headword, mentions: Mentions) -> "Induction":
         """The same after `store_readings`, with all the mentions that cost nothing to sort."""
         return self.induce(headword, mentions, silent)

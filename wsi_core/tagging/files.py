@@ -34,6 +34,7 @@ _SLOW_BATCH_CHARACTERS = 400_000  # three seconds
 _OVERHEAD = 50  # characters a piece, so that a batch of tiny texts stays small too
 _ANNOTATED_WEIGHT = 6
 _BYTES_WORTH_ALL_TREES = 500_000
+_SLOW_BYTES_WORTH_ALL_TREES = 50_000
 _BATCHES_A_WAVE = 32
 _PASSAGES_A_BATCH = 20
 
@@ -74,6 +75,7 @@ def tag_files(
     context: bool | None = None,
     text_column: TextColumns = None,
     encoding: str | None = None,
+    grow_trees: bool = True,
     workers: int | None = None,
     scheduler: str | None = None,
     progress: Progress = silent,
@@ -81,6 +83,7 @@ def tag_files(
     """Tag files into the table `out`, which appears whole or not at all.
 
     `context` adds each mention's sentence to running text's rows; by default, if `words` is given.
+    Unless `grow_trees` is false, a long text first has every word's tree stored in the model.
     """
     out = Path(out).expanduser()
     words, notices = known_words(model, words)
@@ -109,7 +112,8 @@ def tag_files(
     )
     size = sum(source.size for source in sources)
     with start_workers(workers, scheduler, model.data) as pool:
-        if words is None and size > _BYTES_WORTH_ALL_TREES and tagger.method.stores_trees:
+        worth = _SLOW_BYTES_WORTH_ALL_TREES if tagger.method.is_slow else _BYTES_WORTH_ALL_TREES
+        if grow_trees and words is None and size > worth and tagger.method.stores_trees:
             model.grow_trees(
                 method=tagger.method.name, workers=workers, scheduler=scheduler, progress=progress
             )

@@ -26,7 +26,6 @@ from wsi_core.text.vocabulary import Vocabulary
 
 _REMEMBERED_CUTS = 2048
 _REMEMBERED_FORMS = 500_000
-_LINES_WORTH_A_FOREST = 0.2  # of all words' samples, since a sentence serves several
 _WORDS_WORTH_STORING = 8000  # from here on, the lexicon of all words costs little more
 
 
@@ -105,21 +104,11 @@ class Tagger:
             raise WsiError("An encoder takes seconds for each word. Name the words to tag.")
         text = index_texts(self._vocabulary, texts, annotations)
         mentions = self._plain_mentions(text, kept=False)
-        if len(mentions) and self._has_forest(mentions, progress):
+        if len(mentions) and self.model.forest_of(self.method):
             parts = [self._lexicon(mentions).decide(self.method, mentions)]
         else:
             parts = list(self._word_by_word(mentions, progress))
         return Decisions.in_text_order(text, self._phrases(text, kept=False) + parts)
-
-    def _has_forest(self, mentions: Mentions, progress: Progress) -> bool:
-        """It is grown now, if that is quicker than reading these words' lines word by word."""
-        if self.method.is_slow and self.method.stores_trees and self.model.provenance.is_at_hand:
-            counts = self.model.vocabulary.counts
-            lines = counts.clip(max=self.method.settings.sample)
-            wanted = lines[np.unique(mentions.text.terms[mentions.positions])].sum()
-            if wanted > _LINES_WORTH_A_FOREST * lines[self.model.vocabulary.first_word :].sum():
-                self.model.grow_trees(method=self.method.name, progress=progress)
-        return self.model.forest_of(self.method) is not None
 
     def add_kept(self, decisions: Decisions) -> Decisions:
         if not self.kept:

@@ -51,11 +51,6 @@ class Corpus:
         start, end = self.posting_offsets[word : word + 2]
         return Mentions(self.text, self.postings[start:end].astype(np.int64))
 
-    def is_indexed(self, positions: np.ndarray) -> np.ndarray:
-        """Whether each of these tokens is a content word of the vocabulary."""
-        terms = self.text.terms[positions]
-        return self.posting_offsets[terms + 1] > self.posting_offsets[terms]
-
     def document_of(self, positions: np.ndarray) -> np.ndarray:
         return self.text_documents[self.text.text_of(positions)]
 

@@ -26,6 +26,21 @@ _SENTENCE_END = re.compile(
 
 
 @dataclass(frozen=True, eq=False)
+class Home:
+    """The corpus that a text is stored as, under whichever vocabulary it is being read."""
+
+    folder: Path
+    stamp: int  # of its build
+    terms: np.ndarray
+    posting_offsets: np.ndarray
+
+    def is_indexed(self, positions: np.ndarray) -> np.ndarray:
+        """Whether each of these tokens is one of its content words."""
+        terms = self.terms[positions]
+        return self.posting_offsets[terms + 1] > self.posting_offsets[terms]
+
+
+@dataclass(frozen=True, eq=False)
 class IndexedText:
     """Several texts end to end. Tokens include punctuation, and separators between the texts."""
 
@@ -37,15 +52,17 @@ class IndexedText:
     text_starts: np.ndarray  # the first token of each text
     repeats: Repeats = field(default_factory=Repeats.none)
     known_bounds: np.ndarray | None = None  # `sentence_bounds`, if they need no finding
-    folder: Path | None = None  # of the corpus that it is
+    home: Home | None = None  # if it is a corpus's
 
     @classmethod
     def load(cls, folder: Path) -> "IndexedText":
         names = ("data", "starts", "lengths", "terms", "capitals", "text_starts")
         arrays: dict[str, Any] = {name: load_array(folder, name) for name in names}
-        if (folder / "sentence_bounds.npy").is_file():  # release 0.1.0 did not store them
-            arrays["known_bounds"] = load_array(folder, "sentence_bounds")
-        return cls(**arrays, repeats=Repeats.load(folder), folder=folder)
+        if (folder / "sentences").is_dir():  # release 0.1.0 did not store them
+            arrays["known_bounds"] = load_array(folder / "sentences", "sentence_bounds")
+        stamp = (folder / "terms.npy").stat().st_mtime_ns
+        home = Home(folder, stamp, arrays["terms"], load_array(folder, "posting_offsets"))
+        return cls(**arrays, repeats=Repeats.load(folder), home=home)
 
     @cached_property
     def sentence_bounds(self) -> np.ndarray:

@@ -45,7 +45,7 @@ def index_corpus(
     pa.default_memory_pool().release_unused()
     census.vocabulary.save(folder)
     census.repeats.save(folder)
-    save_arrays(folder, sentence_bounds=census.sentence_bounds)
+    save_arrays(folder / "sentences", sentence_bounds=census.sentence_bounds)
     _join_tokens(blocks, census.vocabulary, folder, workers, progress)
     _join_documents(blocks, folder)
     tag_names = _join_tags(blocks, folder)

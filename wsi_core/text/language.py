@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from functools import cache, cached_property
 from string import ascii_uppercase
 from typing import Any, ClassVar
@@ -92,11 +92,15 @@ class Language:
         """Whether another code gets the same lemmas, as `no` and `nb` do."""
         return Language(code)._shared_code == self._shared_code
 
+    def __reduce__(self) -> tuple[type, tuple[Any, ...]]:
+        """A worker loads its own dictionary."""
+        return type(self), astuple(self)
+
     @cached_property
     def closed_classes(self) -> ClosedClasses:
         return closed_classes(self._shared_code)
 
-    @property
+    @cached_property
     def _dictionary(self) -> Dictionary | None:
         return dictionary_of(self._shared_code)
 
@@ -131,30 +135,29 @@ class Language:
     def reading(self, written: str, lemma: str = "") -> Reading:
         """`lemma` is the one that the file supplied, if any."""
         form = normalised(written).replace("ʼ", "'")
+        small, case = (
+            self._fold(form),
+            readings.CAPITALS if form.isupper() else readings.SMALL_LETTERS,
+        )
         if lemma and (is_word(form) or not form[:1].isdigit()) and _has_letters(form, lemma):
-            return self._placed(Reading(self._supplied(normalised(lemma))), form)
-        if not is_word(form):
-            mark = mark_of(written)
-            case = readings.BREAK if mark in (EDGE, PARAGRAPH) else readings.NO_CASE
-            return Reading(mark, signature=self._signature(mark, form), case=case)
-        ordinary = self._ordinary(form)
-        return self._placed(self._as_acronym(form, ordinary.term) or ordinary, form)
-
-    def _placed(self, reading: Reading, form: str) -> Reading:
-        case = readings.CAPITALS if form.isupper() else readings.SMALL_LETTERS
-        return Reading(*reading[:4], self._signature(self._fold(form), form), case)
-
-    def _signature(self, name: str, form: str) -> int:
+            found = Reading(self._supplied(normalised(lemma)))
+        elif is_word(form):
+            found = self._ordinary(form, small)
+            found = self._as_acronym(form, found.term) or found
+        else:
+            found = Reading(small := mark_of(written))
+            is_break = small in (EDGE, PARAGRAPH)
+            small, case = (EDGE, readings.BREAK) if is_break else (small, readings.NO_CASE)
         model = inflections(self.code)
-        return model.signature(name, form[:1].isupper()) if model else 0
+        return Reading(*found[:4], model.signature(small, form[:1].isupper()) if model else 0, case)
 
     def _supplied(self, lemma: str) -> str:
         acronym = self._as_acronym(lemma, "")
         is_known = acronym and acronym.question == readings.KNOWN_ACRONYM
         return lemma if is_known else self._fold(lemma)
 
-    def _ordinary(self, form: str) -> Reading:
-        small, model = self._fold(form), inflections(self.code)
+    def _ordinary(self, form: str, small: str) -> Reading:
+        model = inflections(self.code)
         if model and small in model.open_forms:
             return Reading(*model.open_forms[small])
         if model and small in model.lemmas:

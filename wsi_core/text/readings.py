@@ -21,6 +21,7 @@ PLACES = (-2, -1, 0, 1, 2)  # of the tokens that the model reads
 # numbers: the second is for forms whose usual reading is the one that its weights speak for.
 SETTLED, KNOWN_ACRONYM, POSSIBLE_ACRONYM, INFLECTED = range(4)
 NO_CASE, CAPITALS, SMALL_LETTERS, BREAK = range(4)
+_ENDINGS = {ending: ending for ending in ("ing", "ed", "ly", "s")}
 _CASE_REACH = 3  # tokens a side
 
 
@@ -54,7 +55,7 @@ class Inflections:
         """A function word or mark is itself. Another word is its classes and its ending."""
         if form in self.signatures:
             return form
-        ending = next((end for end in ("ing", "ed", "ly", "s") if form.endswith(end)), "")
+        ending = _ENDINGS.get(form[-3:]) or _ENDINGS.get(form[-2:]) or _ENDINGS.get(form[-1:], "")
         return f"{'^' * is_capitalised}{self.classes.get(form, '?')}-{ending}"
 
     def signature(self, form: str, is_capitalised: bool) -> int:
@@ -65,12 +66,14 @@ class Inflections:
         return np.array(self.weights, np.float32)
 
     def favour_other(self, traits: np.ndarray, forms: np.ndarray, at: np.ndarray) -> np.ndarray:
-        own, signatures = forms[at], traits["signature"].copy()
+        own, signatures, cases = forms[at], traits["signature"].copy(), traits["case"].copy()
         kinds, is_turned = np.divmod(traits["question"][own] - INFLECTED, 2)
-        evidence = sum(
-            self._weights[kinds, place, signatures[forms[at + step]]]
-            for place, step in enumerate(PLACES)
-        )
+        around = forms[at[:, None] + PLACES]
+        for near, far in ((1, 0), (3, 4)):  # nothing counts beyond the paragraph
+            around[:, far] = np.where(
+                cases[around[:, near]] == BREAK, around[:, near], around[:, far]
+            )
+        evidence = self._weights[kinds[:, None], range(len(PLACES)), signatures[around]].sum(axis=1)
         return traits["odds"][own] + np.where(is_turned, -evidence, evidence) > 0
 
 

@@ -256,3 +256,39 @@ def test_a_packed_model_has_true_counts_and_phrases_but_no_text(
 
     pack(whole, tmp_path / "small", words=5)
     assert wsi_core.load(tmp_path / "small").vocabulary.words() == small.vocabulary.words()
+
+
+def test_a_context_s_tag_does_not_depend_on_its_neighbours(banks):
+    small = Context("bank", "we met joseph banks. then he left")
+    (alone,) = banks.tag_contexts([small], 4)
+    assert banks.tag_contexts([Context("bank", "The Bank Of England"), small], 4)[1] == alone
+
+
+def test_a_taught_word_is_tagged_alike_whether_or_not_its_lines_were_read(own_banks):
+    model = with_settings(own_banks, sample=60)
+    editor = model.edit(model.senses("bank", 4))
+    lines = editor.cut.induction.mentions.sentences()
+    editor.create([at for at, line in enumerate(lines) if "mortgage" in line.text][-6:], "lender")
+    cut = editor.teach().cut
+    fresh = with_settings(wsi_core.load(model.path), sample=60)
+    tags = fresh.tag_contexts([replace(line, word="bank") for line in lines])
+    assert [tag.sense_id for tag in tags] == [cut[sense].id for sense in cut.line_senses]
+
+
+def test_merging_two_word_classes_leaves_each_mention_its_own(own_banks):
+    editor = own_banks.edit(own_banks.senses("bank", 3))
+    assert editor.merge([sense.id for sense in editor.cut][:2])[0].pos == ""
+    contexts = [Context("bank", UNSEEN[kind]) for kind in ("river", "verb")]
+    assert [tag.pos for tag in own_banks.tag_contexts(contexts)] == ["noun", "verb"]
+    editor.set_pos("noun", "bank#1")
+    assert [tag.pos for tag in own_banks.tag_contexts(contexts)] == ["noun", "noun"]
+
+
+def test_a_rule_on_the_bundled_model_moves_all_the_lines_that_it_counts(home):
+    model = wsi_core.load()
+    before = model.senses("bank")
+    sense, pattern = next((s, p) for s in before for p in s.patterns if p.text == "central bank")
+    after = model.edit(before).create_by_rule("central bank")
+    assert after[-1].count >= pattern.count > 50
+    assert sum(s.count for s in after) == before.mentions
+    assert pattern not in after[sense.number - 1].patterns

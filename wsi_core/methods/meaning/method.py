@@ -15,7 +15,7 @@ from wsi_core.methods.meaning.branches import Branch, grow_branches, joined, jud
 from wsi_core.methods.meaning.reading import read, store_readings
 from wsi_core.methods.meaning.sampling import sample_of, sample_size
 from wsi_core.methods.meaning.settings import MeaningSettings
-from wsi_core.methods.meaning.wording import notes_on
+from wsi_core.methods.meaning.wording import notes_on, own_words
 from wsi_core.numeric import unit
 from wsi_core.progress import Progress, silent
 from wsi_core.senses.headword import Headword
@@ -25,6 +25,7 @@ from wsi_core.senses.tree import FEWEST_MENTIONS
 from wsi_core.senses.typical import typical_words
 from wsi_core.text.corpus import Corpus
 from wsi_core.text.indexed import Mentions
+from wsi_core.text.sentences import has_capital
 from wsi_core.text.spelling import RARE_ID, REACH, are_words
 from wsi_core.workers import Workers
 
@@ -77,8 +78,12 @@ class Meaning(Method):
         chances, pair = views.chances.copy(), [NOUN_INDEX, NAME_INDEX]
         chances[:, pair] += _NOUN_OR_NAME * chances[:, pair[::-1]]
         # A word in small letters is no name, unless the text has no capitals at all.
-        is_cased = mentions.text.capitals[mentions.positions[:, None] - np.arange(-10, REACH)]
-        chances[~mentions.capitals & is_cased.any(axis=1), NAME_INDEX] = 0
+        text, steps = mentions.text, np.arange(1, REACH)
+        left, right = (
+            has_capital(text.terms, text.capitals, mentions.positions, own)
+            for own in (-steps, steps)
+        )
+        chances[~mentions.capitals & (left | right), NAME_INDEX] = 0
         penalties = self.settings.class_weight * np.log(
             chances / chances.max(axis=1, keepdims=True) + _FLOOR
         )
@@ -92,7 +97,7 @@ class Meaning(Method):
         is_plausible = penalties[np.arange(len(expected)), expected] >= least
         return np.where(is_plausible, expected, penalties.argmax(axis=1))
 
-    def _sample(self, headword: Headword, mentions: Mentions) -> Mentions:
+    def sample(self, headword: Headword, mentions: Mentions) -> Mentions:
         is_budgeted = headword.is_one_term  # as one of all the trees of the vocabulary
         return sample_of(
             mentions, sample_size(mentions, self.settings) if is_budgeted else self.settings.sample
@@ -114,7 +119,7 @@ class Meaning(Method):
         return sampled.completed(mentions) if self._reads_all(mentions) else sampled
 
     def induce(self, headword: Headword, mentions: Mentions, progress: Progress) -> Induction:
-        sample, settings = self._sample(headword, mentions), self.settings
+        sample, settings = self.sample(headword, mentions), self.settings
         views = self._views(sample)
         topics = relevant_topics(self.space.dive[headword.rarest])
         affinities = context_topics(self.space, views.subjects)
@@ -131,7 +136,7 @@ class Meaning(Method):
             weights = np.ones(len(sample), np.float32)
             replicas = Replicas.grow(replica, views.vectors, weights, sample.passages, len(sample))
         tree = (
-            judged_tree(branches, headword.text, replicas, settings)
+            judged_tree(branches, own_words(headword, self.space.vocabulary), replicas, settings)
             if replicas
             else joined(branches, settings)
         )

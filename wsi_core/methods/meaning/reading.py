@@ -13,8 +13,7 @@ from wsi_core.numeric import offsets_of, ragged_ranges, slices
 from wsi_core.progress import Progress, tracked
 from wsi_core.storage.arrays import join_arrays, load_array, save_arrays
 from wsi_core.storage.files import new_folder
-from wsi_core.text.corpus import Corpus
-from wsi_core.text.indexed import IndexedText
+from wsi_core.text.indexed import Home, IndexedText
 from wsi_core.workers import Workers, start_workers
 
 _STORED = "readings-1"  # raise the number when the bundled encoder, or how it reads, changes
@@ -25,15 +24,13 @@ _TASK_SENTENCES = 2000  # three seconds of one core
 def read(text: IndexedText, positions: np.ndarray) -> np.ndarray:
     """A `READING` of each token."""
     readings, is_unread = np.zeros(len(positions), READING), np.ones(len(positions), bool)
-    if text.folder and (stored := text.folder / _STORED).is_dir():
+    if (home := text.home) and (stored := home.folder / _STORED).is_dir():
         places = load_array(stored, "positions")
         rows = places.searchsorted(positions.astype(places.dtype)).clip(max=len(places) - 1)
         is_unread = places[rows] != positions
         readings[~is_unread] = load_array(stored, "readings")[rows[~is_unread]]
-    if text.folder and is_unread.any():
-        corpus, rows = Corpus.load(text.folder), np.flatnonzero(is_unread)
-        rows = rows[corpus.is_indexed(positions[rows])]
-        readings[rows], is_unread[rows] = _through_cache(corpus, positions[rows]), False
+    if home and len(rows := np.flatnonzero(is_unread & home.is_indexed(positions))):
+        readings[rows], is_unread[rows] = _through_cache(text, home, positions[rows]), False
     if is_unread.any():
         readings[is_unread] = _read(text, positions[is_unread])
     return readings
@@ -44,14 +41,13 @@ def _read(text: IndexedText, positions: np.ndarray) -> np.ndarray:
         return read_tokens(load_encoder().transformer, text, positions, workers)
 
 
-def _through_cache(corpus: Corpus, positions: np.ndarray) -> np.ndarray:
+def _through_cache(text: IndexedText, home: Home, positions: np.ndarray) -> np.ndarray:
     """All the content words of a sentence are read and kept together, for little more."""
-    text = corpus.text
     cache = Cache(load_encoder().folder / "sentences.sqlite", _CACHED_SENTENCES)
-    build = digest(_STORED, corpus.folder, (corpus.folder / "terms.npy").stat().st_mtime_ns)
+    build = digest(_STORED, home.folder, home.stamp)
     sentences = np.unique(text.sentence_of(positions))
     tokens, owners = ragged_ranges(*text.sentence_bounds[[sentences, sentences + 1]])
-    is_content = corpus.is_indexed(tokens)
+    is_content = home.is_indexed(tokens)
     tokens, owners = tokens[is_content], owners[is_content]
     keys = [build + sentence.to_bytes(5) for sentence in sentences.tolist()]
     known = cache.get(keys)
@@ -74,7 +70,11 @@ def store_readings(
         return
     positions = np.sort(positions)
     work = out.with_name("reading") / digest(_STORED, len(positions), positions.sum()).hex()
-    opens = np.flatnonzero(np.diff(IndexedText.load(folder).sentence_of(positions), prepend=-1))
+    text = IndexedText.load(folder)
+    if text.known_bounds is None:  # or each worker would find them again
+        with new_folder(folder / "sentences") as draft:
+            save_arrays(draft, sentence_bounds=text.sentence_bounds)
+    opens = np.flatnonzero(np.diff(text.sentence_of(positions), prepend=-1))
     starts = [opens[part][0] for part in slices(len(opens), _TASK_SENTENCES)]
     load_encoder(progress=progress)  # prepared once, before the workers want it
     results = workers.shards(

@@ -9,11 +9,13 @@ from wsi_core.encoder.sentences import DIMENSIONS
 from wsi_core.encoder.thesaurus import thesaurus
 from wsi_core.encoder.word_classes import NAME_INDEX, WORD_CLASSES
 from wsi_core.senses.frames import LONGEST_PHRASE
+from wsi_core.senses.headword import Headword
 from wsi_core.senses.induction import Induction
 from wsi_core.senses.notes import Notes
 from wsi_core.senses.patterns import FEWEST_ARTICLES, fixed_phrases
 from wsi_core.senses.tree import SenseTree
 from wsi_core.text.spelling import RARE_ID
+from wsi_core.text.vocabulary import Vocabulary
 
 _NAMES = 3
 _REACH = (LONGEST_PHRASE - 1) // 2  # tokens a side that a name may have
@@ -24,6 +26,11 @@ def _main_classes(tree: SenseTree) -> np.ndarray:
     assert tree.classes is not None
     masses = tree.masses * np.where(tree.classes == NAME_INDEX, 1e-4, 1)
     return (tree.members * masses @ np.eye(len(WORD_CLASSES))[tree.classes]).argmax(axis=1)
+
+
+def own_words(headword: Headword, vocabulary: Vocabulary) -> str:
+    """As typed and as lemmas, none of which is a synonym."""
+    return " ".join(dict.fromkeys([headword.text, *vocabulary.names(headword.terms)]))
 
 
 def synonyms_of_nodes(tree: SenseTree, nodes: Sequence[int], word: str) -> list[list[str]]:
@@ -42,7 +49,8 @@ def synonyms_of_nodes(tree: SenseTree, nodes: Sequence[int], word: str) -> list[
 def notes_on(induction: Induction) -> Notes:
     tree, word = induction.tree, induction.headword.text
     classes = _main_classes(tree)
-    synonyms = list(map(" ".join, synonyms_of_nodes(tree, range(len(classes)), word)))
+    lemmas = own_words(induction.headword, induction.frames.vocabulary)
+    synonyms = list(map(" ".join, synonyms_of_nodes(tree, range(len(classes)), lemmas)))
     phrases = fixed_phrases(induction.frames, induction.leaves, tree.members, word)
     if NAME_INDEX in classes:
         names = _full_names(induction)
