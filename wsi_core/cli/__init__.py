@@ -15,7 +15,7 @@ from wsi_core.errors import WsiError
 
 _COMMANDS = (
     *("app", "build", "info", "topics", "senses", "induce", "trees", "tag", "compare"),
-    *("discover", "export", "import_", "classify", "evaluate", "pack"),
+    *("discover", "audit", "export", "import_", "classify", "evaluate", "pack"),
 )
 
 

@@ -34,6 +34,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         action=argparse.BooleanOptionalAction,
         help="add each mention's sentence (default: with --words)",
     )
+    add("--dictionary", metavar="FILE", help="add predict_entry: the id of the entry that fits")
     add_text_column(parser, "read this column of a table as running text")
     add_encoding(parser)
     add_workers(parser)

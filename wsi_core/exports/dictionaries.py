@@ -27,6 +27,12 @@ _RELATION_TYPES = [
         "description": "The senses under one fork of the word's sense tree",
         "memberTypes": [{"type": "sense", "min": 2, "hint": "none"}],
     },
+    {
+        "type": "sameSense",
+        "scopeRestriction": "any",
+        "description": "A sense, and the one that it stands for in another dictionary",
+        "memberTypes": [{"type": "sense", "min": 2, "max": 2, "hint": "navigate"}],
+    },
 ]
 
 
@@ -70,6 +76,9 @@ def render_dmlex(word: Word) -> list[bytes]:
         if members := [{"ref": sub.id, "role": "subsense"} for sub in entry.under(sense.id)]:
             members.insert(0, {"ref": sense.id, "role": "supersense"})
             relations.append({"type": "subsensing", "members": members})
+        for link in sense.links:
+            pair = [{"ref": sense.id}, {"ref": link.address}]
+            relations.append({"type": "sameSense", "members": pair})
     item = _filled(
         id=entry.word, headword=entry.lemma, partsOfSpeech=parts_of_speech, senses=senses
     )

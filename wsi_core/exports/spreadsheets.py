@@ -7,6 +7,7 @@ import msgspec
 import numpy as np
 
 from wsi_core.exports.parts import Body, Word
+from wsi_core.inventory.entry import EntrySense
 from wsi_core.inventory.kept import KeptCut
 from wsi_core.senses.concordance import LINE_COLUMNS, concordance_row, concordance_rows
 from wsi_core.storage.tables import TableFormat
@@ -15,9 +16,9 @@ from wsi_core.storage.workbooks import add_sheets, workbook
 SENSE_COLUMNS = (
     *("word", "sense_id", "label", "definition", "pos", "parent", "count", "share"),
     *("words", "examples", "method", "model", "model_id"),
-    *("synonyms", "phrase", "patterns", "sampled_from"),
+    *("synonyms", "phrase", "patterns", "sampled_from", "entry", "dictionary"),
 )
-_MARKED_COLUMNS = (*LINE_COLUMNS, "confidence", "labelled", "starred", "note")
+_MARKED_COLUMNS = (*LINE_COLUMNS, "confidence", "labelled", "starred", "note", "entry")
 _ENCODER = msgspec.json.Encoder()
 
 
@@ -32,14 +33,22 @@ def render_senses(word: Word) -> list[bytes]:
             *(", ".join(sense.synonyms), sense.phrase),
             "\n".join(f"{p.text} ({p.relation}, {p.count})" for p in sense.patterns),
             entry.sampled_from or None,
+            _entry_ids(sense),
+            "\n".join(link.dictionary for link in sense.links),
         )
         for sense in entry.senses
     ]
     return [_ENCODER.encode_lines(rows)]
 
 
+def _entry_ids(sense: EntrySense) -> str:
+    return "\n".join(link.entry for link in sense.links)
+
+
 def render_lines(word: Word) -> list[bytes]:
-    return [_ENCODER.encode_lines([*_corpus_lines(word), *_lost_lines(word)])]
+    linked = {sense.id: _entry_ids(sense) for sense in word.entry.senses}
+    rows, sense = (*_corpus_lines(word), *_lost_lines(word)), LINE_COLUMNS.index("sense_id")
+    return [_ENCODER.encode_lines([(*row, linked.get(row[sense], "")) for row in rows])]
 
 
 def _corpus_lines(word: Word) -> Iterator[tuple[Any, ...]]:

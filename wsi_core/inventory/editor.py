@@ -10,7 +10,7 @@ from wsi_core.errors import WsiError
 from wsi_core.inventory import edits, recutting
 from wsi_core.inventory.carrying import leaf_numbers, with_new_witnesses
 from wsi_core.inventory.curated import CuratedModel
-from wsi_core.inventory.entry import NOISE, Entry, Rule, TaughtLabels
+from wsi_core.inventory.entry import NOISE, Entry, Link, Rule, TaughtLabels
 from wsi_core.inventory.kept import KeptCut, induction_of, kept_cut, line_index
 from wsi_core.inventory.lines import LineIndex
 from wsi_core.inventory.recording import record
@@ -99,6 +99,14 @@ class Editor:
         return self._edit(
             "define", lambda cut: edits.change(cut.entry, self._id(sense), definition=text)
         )
+
+    def link(self, sense: str, dictionary: str, entry: str, definition: str = "") -> Cut:
+        """Record which entry of a dictionary a sense is, and take its definition."""
+        link = Link(dictionary, entry, definition)
+        return self._edit("link an entry", lambda cut: edits.link(cut.entry, self._id(sense), link))
+
+    def unlink(self, sense: str) -> Cut:
+        return self._edit("remove a link", lambda cut: edits.unlink(cut.entry, self._id(sense)))
 
     def set_pos(self, pos: str, sense: str | None = None) -> Cut:
         """Set the part of speech of one sense, or of all."""

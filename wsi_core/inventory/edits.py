@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from wsi_core.errors import WsiError
-from wsi_core.inventory.entry import NOISE, PARTS_OF_SPEECH, Entry, EntrySense, Rule, number_of
+from wsi_core.inventory.entry import NOISE, PARTS_OF_SPEECH, Entry, EntrySense, Link, Rule, number_of
 from wsi_core.inventory.kept import suggested_label
 from wsi_core.reading.documents import Context
 from wsi_core.senses.induction import Induction
@@ -42,6 +42,24 @@ def arranged(entry: Entry, senses: Iterable[EntrySense]) -> Entry:
 def rename(entry: Entry, sense_id: str, label: str) -> Entry:
     label = checked_text(label) or entry.sense(sense_id).suggested_label
     return change(entry, sense_id, label=label or entry.sense(sense_id).label)
+
+
+def link(entry: Entry, sense_id: str, new: Link) -> Entry:
+    """Take an entry's definition. A link to another dictionary stays."""
+    new = Link(*map(checked_text, (new.dictionary, new.entry, new.definition)))
+    if not (new.dictionary and new.entry):
+        raise WsiError("A link needs the dictionary's name and the entry's id. Give both.")
+    sense = entry.sense(sense_id)
+    others = (own for own in sense.links if own.dictionary != new.dictionary)
+    definition = new.definition or sense.definition
+    return change(entry, sense_id, links=(*others, new), definition=definition)
+
+
+def unlink(entry: Entry, sense_id: str) -> Entry:
+    """A definition that was taken goes too, unless it has been rewritten."""
+    sense = entry.sense(sense_id)
+    is_taken = sense.definition == "; ".join(own.definition for own in sense.links)
+    return change(entry, sense_id, links=(), definition="" if is_taken else sense.definition)
 
 
 def set_pos(entry: Entry, pos: str, sense_id: str | None) -> Entry:
@@ -98,6 +116,7 @@ def joined(heir: EntrySense, parts: Sequence[EntrySense]) -> EntrySense:
         heir,
         label=checked_text(names) or heir.label,
         definition=checked_text(definitions),
+        links=tuple(dict.fromkeys(own for part in parts for own in part.links)),
         merges=tuple(leaves for part in parts for leaves in part.merges),
         pos=next((part.chosen_pos for part in parts if part.chosen_pos), ""),
         suggested_pos="",

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from urllib.parse import quote
 
 import numpy as np
 
@@ -23,6 +24,20 @@ class LeafSample:
 
 
 @dataclass(frozen=True, slots=True)
+class Link:
+    """The entry of a person's own dictionary that a sense stands for."""
+
+    dictionary: str  # its file's name
+    entry: str  # its id there
+    definition: str = ""  # as it was then, by which to know the entry under another id
+
+    @property
+    def address(self) -> str:
+        """A relative URI, such as `my%20words.xml#bank.2`."""
+        return f"{quote(self.dictionary)}#{quote(self.entry)}"
+
+
+@dataclass(frozen=True, slots=True)
 class EntrySense:
     # What a person decides.
     id: str
@@ -30,6 +45,7 @@ class EntrySense:
     definition: str = ""
     pos: str = ""
     parent: str | None = None
+    links: tuple[Link, ...] = ()
     merges: tuple[tuple[int, ...], ...] = ()  # leaves that another cut must not part again
     stood_after: tuple[str, ...] = ()  # of a discarded sense: the ids that came before it,
     stood_over: tuple[str, ...] = ()  # and those of its subsenses

@@ -110,7 +110,7 @@ def _divide(
         own = sense
         if place:
             new_id = f"{entry.word}#{entry.next_number + place - 1}"
-            own = replace(sense, id=new_id, label="", suggested_label="", definition="")
+            own = replace(sense, id=new_id, label="", suggested_label="", definition="", links=())
         samples = leaf_samples(induction, index, lines[(nearest == place) & had[lines]]).items()
         evidence = tuple(sample for leaf, sample in samples if leaf in part or sample.witnesses)
         merges = tuple(leaves for leaves in sense.merges if part >= {*leaves})

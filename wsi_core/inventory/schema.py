@@ -9,7 +9,7 @@ import msgspec
 from msgspec import Meta, Struct
 from msgspec.structs import asdict
 
-from wsi_core.inventory.entry import Entry, EntrySense, LeafSample, Rule, TaughtLabels
+from wsi_core.inventory.entry import Entry, EntrySense, LeafSample, Link, Rule, TaughtLabels
 from wsi_core.reading.documents import Context
 from wsi_core.senses.cut import Topic
 from wsi_core.senses.patterns import Pattern
@@ -52,6 +52,12 @@ class StoredRule(Struct):
     pos: str = ""
 
 
+class StoredLink(Struct):
+    dictionary: str
+    entry: str
+    definition: str = ""
+
+
 class StoredSample(Struct, omit_defaults=True):
     words: tuple[str, ...]
     witnesses: bytes = b""
@@ -69,6 +75,7 @@ class StoredSense(Struct):
     definition: str = ""
     pos: str = ""
     parent: str | None = None
+    links: tuple[StoredLink, ...] = ()
     count: Natural = 0
     share: float = 0.0
     synonyms: tuple[str, ...] = ()
@@ -91,6 +98,7 @@ class StoredSense(Struct):
     def read(self, heirs: set[int]) -> EntrySense:
         was_heir = self.id.rpartition("#")[2] in map(str, heirs)
         changes: dict[str, Any] = {
+            "links": tuple(Link(**asdict(link)) for link in self.links),
             "topics": tuple(Topic(**asdict(topic)) for topic in self.topics),
             "patterns": tuple(Pattern(**asdict(pattern)) for pattern in self.patterns),
             "examples": tuple(line.read() for line in self.examples),

@@ -12,7 +12,7 @@
   <Lemma writtenForm="{{ entry.lemma }}" partOfSpeech="{{ pos }}"/>
   {% for sense in senses %}
   {% set id = lexicon ~ "-" ~ sense.id | xml_id %}
-  <Sense id="{{ id }}" synset="{{ id }}-synset" dc:identifier="{{ sense.id }}" dc:title="{{ sense.label }}">
+  <Sense id="{{ id }}" synset="{{ id }}-synset" dc:identifier="{{ sense.id }}" dc:title="{{ sense.label }}"{% if sense.links %} dc:relation="{{ sense.links | join(" ", "address") }}"{% endif %}>
     {% if sense.parent %}
     <SenseRelation relType="other" dc:type="subsense_of" target="{{ lexicon }}-{{ sense.parent | xml_id }}"/>
     {% endif %}

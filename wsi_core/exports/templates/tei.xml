@@ -29,6 +29,9 @@
     {% if sense.definition %}
     <def>{{ sense.definition }}</def>
     {% endif %}
+    {% for link in sense.links %}
+    <xr type="related" subtype="sameSense"><ref type="sense" target="{{ link.address }}">{{ link.entry }}</ref></xr>
+    {% endfor %}
     <note type="count">{{ sense.count }}</note>
     {% if entry.sampled_from %}
     <note type="sample">Counted in {{ entry.mentions }} of {{ entry.sampled_from }} mentions</note>

@@ -1,0 +1,1 @@
+"""A person's own dictionary, set against a corpus."""

@@ -1,0 +1,128 @@
+"""Reading a dictionary from a table, or from a file in one of the standards."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from pathlib import Path
+from unicodedata import normalize
+
+from wsi_core.dictionaries.entries import DictionaryEntry, UserDictionary, word_class
+from wsi_core.dictionaries.standards import dmlex_json_entries, is_dmlex_json, xml_entries
+from wsi_core.errors import UnreadableFile, WsiError
+from wsi_core.reading.choices import Choices
+from wsi_core.reading.columns import WORD, find_column
+from wsi_core.reading.finding import find_sources
+from wsi_core.reading.kinds import kind_of
+from wsi_core.reading.labels import is_missing
+from wsi_core.reading.report import counted, listed
+from wsi_core.reading.source import Source
+from wsi_core.reading.streams import opened
+from wsi_core.reading.tables import open_table
+from wsi_core.storage.home import ASSETS
+
+EXAMPLE = ASSETS / "example-dictionary.csv"
+MOST_ENTRIES = 2_000_000
+MOST_ENTRIES_A_WORD = 1000
+_COLUMNS = {
+    "id": "id entryid senseid sensekey key identifier synsetid synset".split(),
+    "word": [*WORD, "entry"],
+    "definition": "definition definitions gloss def meaning explanation description sense".split(),
+    "pos": "pos partofspeech wordclass upos class category".split(),
+    "example": "example examples examplesentence quotation citation".split(),
+}
+_FORMATS = 'a table with the columns "word" and "definition", TEI Lex-0, DMLex or WN-LMF'
+_HOMOGRAPH_NUMBER = re.compile(r"(?<=[^\W\d]{3})[¹²³⁴⁵⁶⁷⁸⁹]$| \(\d\)$")
+
+
+def read_dictionary(path: str | Path | Source, encoding: str | None = None) -> UserDictionary:
+    """A table with `word` and `definition`, TEI Lex-0, DMLex or WN-LMF; packed or not."""
+    source, losses = path if isinstance(path, Source) else _one_file(path, encoding), list[str]()
+    if not (entries := _tidied(source.name, _listed_entries(source, losses), losses)):
+        raise UnreadableFile(f"{source.name}: no word in it has a definition. Give {_FORMATS}.")
+    notices = [f"{source.name}: {loss}" for loss in losses]
+    return UserDictionary(source.name.rpartition("/")[2], entries, notices)
+
+
+def _one_file(path: str | Path, encoding: str | None) -> Source:
+    sources = Choices(encoding=encoding).applied_to(find_sources([path]))
+    if len(sources) > 1:
+        names = listed([source.name for source in sources])
+        raise WsiError(f"A dictionary is one file, and {path} holds {names}. Name one of them.")
+    return sources[0]
+
+
+def _listed_entries(source: Source, losses: list[str]) -> Iterator[DictionaryEntry]:
+    with opened(source) as stream:
+        kind = kind_of(stream)
+        if kind in ("xml", "vertical") or (kind == "plain" and stream.opening(1) == "<"):
+            yield from xml_entries(stream)
+            return
+        if kind in ("json", "plain") and is_dmlex_json(stream):
+            yield from dmlex_json_entries(stream)
+            return
+        if kind not in ("delimited", "plain", "spreadsheet", "json", "parquet"):
+            raise UnreadableFile(f"this is not a dictionary that can be read. Give {_FORMATS}.")
+    yield from _table_entries(source, losses)
+
+
+def _table_entries(source: Source, losses: list[str]) -> Iterator[DictionaryEntry]:
+    with open_table(source, losses=losses) as (columns, rows):
+        found = {part: find_column(columns, names) for part, names in _COLUMNS.items()}
+        if columns == ("column 1", "column 2"):
+            found["word"], found["definition"] = columns
+        if lacking := [f'"{part}"' for part in ("word", "definition") if not found[part]]:
+            raise UnreadableFile(
+                f"no column is called {' or '.join(lacking)}. The header has: "
+                f"{', '.join(columns[:12])[:200]}. Give {_FORMATS}."
+            )
+        places, word = [name and columns.index(name) for name in found.values()], ""
+        for row in rows:
+            key, own, definition, pos, examples = (row[at] if at is not None else "" for at in places)
+            word = own.strip() or word  # merged cells name a word once, for all its rows
+            yield DictionaryEntry(
+                "" if is_missing(key) else key,
+                word,
+                "" if is_missing(definition) else definition,
+                "" if is_missing(pos) else word_class(pos),
+                () if is_missing(examples) else tuple(examples.splitlines()),
+            )
+
+
+def _one_line(text: str) -> str:
+    return normalize("NFC", " ".join(text.split()))
+
+
+def _tidied(name: str, found: Iterable[DictionaryEntry], losses: list[str]) -> list[DictionaryEntry]:
+    """Each with an id of its own. One that is listed again only adds its examples."""
+    words: dict[str, dict[str, DictionaryEntry]] = {}
+    undefined, renamed = list[str](), list[str]()
+    for count, entry in enumerate(found):
+        word = _HOMOGRAPH_NUMBER.sub("", _one_line(entry.word.replace("_", " ")))
+        definition, given = _one_line(entry.definition), entry.id.strip()
+        own = words.setdefault(word.casefold(), {})
+        if count == MOST_ENTRIES or len(own) == MOST_ENTRIES_A_WORD:
+            raise UnreadableFile(
+                f"{name}: a dictionary may have {MOST_ENTRIES:,} entries, and "
+                f"{MOST_ENTRIES_A_WORD:,} of one word. Check its headwords, or split it up."
+            )
+        if not (word and definition):
+            undefined.append(word or "one with no headword")
+            continue
+        examples = tuple(filter(None, map(_one_line, entry.examples)))
+        for other in own.values():
+            if (other.definition, other.pos) == (definition, entry.pos) and given in ("", other.id):
+                own[other.id] = replace(other, examples=other.examples + examples)
+                break
+        else:
+            key = given or f"{word}.{len(own) + 1}"
+            renamed += [word] * (given in own)
+            while key in own:
+                key = f"{key}.{len(own) + 1}"
+            own[key] = DictionaryEntry(key, word, definition, entry.pos, examples, key != given)
+    if undefined:
+        some = listed(list(dict.fromkeys(undefined)))
+        losses.append(f"left out {counted(len(undefined), 'sense')} with no definition: {some}.")
+    if renamed:
+        some = listed(list(dict.fromkeys(renamed)))
+        losses.append(f"added a number to an id that two entries of one word share: {some}.")
+    return [entry for own in words.values() for entry in own.values()]
