@@ -26,6 +26,7 @@ PAGES = {
     "tag": "Tag text",
     "boundaries": "Decision boundaries",
     "classifier": "Classifier",
+    "dictionary": "Dictionary",
     "inventory": "Inventory",
     "corpora": "Corpora",
 }

@@ -94,6 +94,7 @@ def show_table(entries: Sequence[Entry]) -> None:
             "Senses": len(entry.senses),
             "Labels": " | ".join(sense.label for sense in entry.senses),
             "Defined": sum(bool(sense.definition) for sense in entry.senses),
+            "Linked": sum(bool(sense.links) for sense in entry.senses),
             "Labelled lines": len(entry.labels),
         }
         for entry in entries

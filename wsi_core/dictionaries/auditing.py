@@ -11,7 +11,8 @@ import numpy as np
 from scipy.special import expit
 
 from wsi_core.dictionaries.entries import DictionaryEntry, UserDictionary
-from wsi_core.dictionaries.findings import Audit, Evidence, Gap
+from wsi_core.dictionaries.evidence import Evidence, evidence_of
+from wsi_core.dictionaries.findings import Audit, Gap
 from wsi_core.dictionaries.matching import LIKELY, NO_ENTRY, Matcher
 from wsi_core.dictionaries.reading import read_dictionary
 from wsi_core.errors import WsiError
@@ -24,12 +25,9 @@ from wsi_core.senses.headword import Headword, find_mentions
 from wsi_core.text.spelling import fold
 
 MOST_MISSING = 1000
-MOST_LINES = 1000  # of a word
 _WORDS_WORTH_ALL_TREES = 2000
 _WORDS_AT_ONCE = 100
-_SHORTEST_WORD = 3  # letters, in a script that has capitals
-# An entry whose nearest line fits it so well is as likely used as not.
-_EVEN_FIT, _SHARPNESS = 0.55, 9.0
+_SHORTEST_WORD = 3  # letters
 
 
 def audit(
@@ -71,10 +69,9 @@ def audit(
         if uncovered := [match for match in matches if match.gap and match.gap >= least]:
             whole = cut if cut.kept else cut_tree(cut.induction)
             gaps += [Gap.of(model, whole, match) for match in uncovered]
-        linked = {entry for match in matches for entry in match.entries[: match.linked]}
-        evidence += _evidence(model, matcher, cut.induction.headword, entries, linked)
+        evidence += evidence_of(matcher, cut, matches, entries)
 
-    unused = sorted((own for own in evidence if own.score is not None), key=lambda e: -e.score)
+    unused = sorted((e for e in evidence if e.score is not None), key=lambda e: -(e.score or 0))
     return Audit(
         dictionary=dictionary.name,
         model=model.name,
@@ -161,33 +158,6 @@ def _quick_cut(model: CuratedModel, matcher: Matcher, word: str, *, is_kept: boo
     if is_kept:
         return model.senses(word, sample=True)
     return cut_tree(model.induce(word, method=matcher.method.name, sample=True), examples=0)
-
-
-def _evidence(
-    model: CuratedModel,
-    matcher: Matcher,
-    headword: Headword,
-    entries: list[DictionaryEntry],
-    linked: set[DictionaryEntry],
-) -> Iterator[Evidence]:
-    """From a sample of the word's lines; or, in a model without its texts, from its leaves."""
-    if model.provenance.is_at_hand:
-        every = find_mentions(headword, model.corpus)
-        sample = matcher.method.sample(headword, every)
-        sample = sample[sample.spread(MOST_LINES)]
-        uses, mentions, lines = matcher.describe.mentions(sample), len(every), np.ones(len(sample))
-        written, indexes = sample.forms
-        forms = [written[index] for index in indexes]
-    else:
-        tree, forms = model.tree_alone(headword, matcher.method).tree, []
-        uses, lines = matcher.describe.leaves(tree, np.eye(tree.max_k)), tree.counts
-        mentions = int(lines.sum())
-    chosen = matcher.choose(uses, entries, forms)
-    shares = np.bincount(chosen - NO_ENTRY, lines, len(entries) + 1)[1:] / max(lines.sum(), 1)
-    fits = matcher.compare(uses, entries)[0].max(axis=0)
-    for entry, share, fit in zip(entries, shares.tolist(), fits.tolist(), strict=True):
-        score = None if share or entry in linked else round(expit(_SHARPNESS * (_EVEN_FIT - fit)), 3)
-        yield Evidence(entry, str(headword), mentions, round(share * mentions), share, score)
 
 
 def _missing(

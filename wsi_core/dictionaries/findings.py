@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from wsi_core.dictionaries.entries import DictionaryEntry
+from wsi_core.dictionaries.evidence import Evidence
 from wsi_core.dictionaries.matching import Match
 from wsi_core.methods.stored import StoredModel
 from wsi_core.reading.documents import Context
@@ -31,7 +32,6 @@ COLUMNS = {
     "common": ("word", "entry", "count", "share", "pos", "definition", "mentions"),
     "missing": ("word", "mentions"),
 }
-_ABSENT = "the word is not in the corpus, or is too rare"
 
 
 @dataclass(frozen=True)
@@ -60,25 +60,6 @@ class Gap:
             [line.text for line in self.lines],
         )
         return dict(zip(COLUMNS["uncovered"], values, strict=True))
-
-
-@dataclass(frozen=True)
-class Evidence:
-    """What the corpus has of one entry."""
-
-    entry: DictionaryEntry
-    word: str = ""  # that the model counts it under, if any
-    mentions: int = 0  # of that word
-    count: int = 0  # those with this entry; an estimate, if only a sample was read
-    share: float = 0.0
-    score: float | None = None  # if the word has lines and the entry none: how sure that is
-
-    def to_dict(self, columns: Sequence[str]) -> dict[str, Any]:
-        entry = self.entry
-        values = {"word": entry.word, "entry": entry.id, "pos": entry.pos, "score": self.score}
-        values |= {"definition": entry.definition, "note": "" if self.mentions else _ABSENT}
-        values |= {"mentions": self.mentions, "count": self.count, "share": round(self.share, 4)}
-        return {name: values[name] for name in columns}
 
 
 @dataclass(frozen=True, repr=False)

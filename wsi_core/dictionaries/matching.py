@@ -21,10 +21,10 @@ from wsi_core.text.spelling import fold
 
 NO_ENTRY = -1
 LIKELY = 0.5  # a `gap` from which on a sense counts as uncovered
-_LEAST_FIT = 0.25  # under it, a line has no entry
+_LEAST_FIT = 0.35  # under it, a line has no entry
 _REMEMBERED = 20_000  # entries
 # The terms of `_gaps`.
-_EVEN_FIT = 0.53
+_EVEN_FIT = 0.6
 _OWN_FIT = 0.4
 _SIZE = 0.02
 _SHARPNESS = 14.0
@@ -92,18 +92,9 @@ class Matcher:
         plain, phrased = np.stack(self.vectors(entries), axis=1)
         return uses.fits(entries, plain), uses.fits(entries, phrased)
 
-    def choose(
-        self, uses: Uses, entries: Sequence[DictionaryEntry], forms: Sequence[str] = ()
-    ) -> np.ndarray:
-        """Each use's index among `entries`, or `NO_ENTRY`.
-
-        If each one's written form is given, the entries of one form are for its lines alone.
-        """
+    def choose(self, uses: Uses, entries: Sequence[DictionaryEntry]) -> np.ndarray:
+        """Each use's index among `entries`, or `NO_ENTRY`."""
         fits, scores = self.compare(uses, entries)
-        if forms:
-            spellings = np.array([fold(entry.word) for entry in entries])
-            is_its = (spellings == spellings[0]) | (spellings == np.c_[list(map(fold, forms))])
-            scores = np.where(is_its, scores, -np.inf)
         return np.where(fits.max(axis=1) >= _LEAST_FIT, scores.argmax(axis=1), NO_ENTRY)
 
     def linked(

@@ -18,9 +18,7 @@ from wsi_core.reading.report import counted, listed
 from wsi_core.reading.source import Source
 from wsi_core.reading.streams import opened
 from wsi_core.reading.tables import open_table
-from wsi_core.storage.home import ASSETS
 
-EXAMPLE = ASSETS / "example-dictionary.csv"
 MOST_ENTRIES = 2_000_000
 MOST_ENTRIES_A_WORD = 1000
 _COLUMNS = {

@@ -24,6 +24,7 @@ _BY_SUBJECT = 0.28  # what topics alone fall short of the encoder's cosines
 _PARTICLES = {"noun": "the ", "verb": "to "}
 _CHARACTERS = 400  # of a definition, which is more than the encoder reads
 _EXAMPLES = 5
+_EXAMPLE_WEIGHT = 0.5  # of them all, against 1 for the definition
 _SENSE_LINES = 60
 
 
@@ -121,21 +122,22 @@ class Describer:
 
         The first tells better whether a use has any entry, and the second which one.
         """
-        lines = [(_line(e, ""), _line(e, _PARTICLES.get(e.pos, ""))) for e in entries]
-        distinct = list(dict.fromkeys(line for pair in lines for line in pair))
-        read = dict(zip(distinct, self.contexts(distinct).vectors, strict=True))
-        vectors = np.array([[read[line] for line in pair] for pair in lines])
+        plain = self.contexts([_line(entry) for entry in entries])
+        vectors = np.stack([plain.vectors] * 2, axis=1)
+        if self.method.tells_classes:
+            guesses = plain.biases[:, :NAME_INDEX].argmax(axis=1)
+            classes = [e.pos or _CLASSES[own] for e, own in zip(entries, guesses, strict=True)]
+            rows = [row for row, own in enumerate(classes) if own in _PARTICLES]
+            lines = [_line(entries[row], _PARTICLES[classes[row]]) for row in rows]
+            vectors[rows, 1] = self.contexts(lines).vectors
         owners = [at for at, entry in enumerate(entries) for _ in entry.examples[:_EXAMPLES]]
         examples = [Context(e.word, text) for e in entries for text in e.examples[:_EXAMPLES]]
-        sums = np.zeros_like(vectors[:, 0])
-        np.add.at(sums, owners, self.contexts(examples).vectors)
+        sums = np.zeros_like(plain.vectors)
+        np.add.at(sums, np.array(owners, int), self.contexts(examples).vectors)
         return unit(vectors + _EXAMPLE_WEIGHT * unit(sums)[:, None])
 
 
-_EXAMPLE_WEIGHT = 0.5
-
-
-def _line(entry: DictionaryEntry, particle: str) -> Context:
+def _line(entry: DictionaryEntry, particle: str = "") -> Context:
     """Many dictionaries print every headword with a capital, which would make it a name."""
     word = entry.word if entry.pos == NAME else entry.word.lower()
     return Context.around(particle, word, f": {entry.definition[:_CHARACTERS]}")

@@ -1,21 +1,23 @@
 """The dictionary entry of each tagged mention, which its own line decides."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
+from wsi_core.dictionaries.entries import DictionaryEntry
 from wsi_core.dictionaries.matching import NO_ENTRY, Matcher
 from wsi_core.dictionaries.uses import Uses
 from wsi_core.inventory.entry import Link
 from wsi_core.reading.documents import Context
 from wsi_core.tagging.decisions import Decisions, Tag
 from wsi_core.tagging.tagger import Tagger
+from wsi_core.text.locating import index_texts
 
 
 @dataclass(frozen=True)
 class EntryTagger:
-    """A mention that no entry fits gets an empty id. One of a linked sense gets a linked entry."""
+    """A mention that no entry fits gets None. One of a linked sense gets a linked entry."""
 
     matcher: Matcher
     links: dict[str, tuple[Link, ...]]  # by the id of a kept sense
@@ -29,7 +31,7 @@ class EntryTagger:
         links = {s.id: s.links for entry in kept for s in entry.senses if s.links}
         return cls(matcher, links, lemmas)
 
-    def of_decisions(self, decisions: Decisions) -> list[str]:
+    def of_decisions(self, decisions: Decisions) -> list[DictionaryEntry | None]:
         text, answers = decisions.text, [decisions.answers[c] for c in decisions.choices.tolist()]
         forms = list(map(text.decode, *(side.tolist() for side in decisions.byte_spans)))
 
@@ -39,7 +41,20 @@ class EntryTagger:
         words, senses = [a.word for a in answers], [a.sense_id for a in answers]
         return self._chosen(words, forms, senses, describe)
 
-    def of_contexts(self, contexts: Sequence[Context], tags: Sequence[Tag]) -> list[str]:
+    def of_tags(self, text: str, tags: Sequence[Tag]) -> list[DictionaryEntry | None]:
+        """Of some of the mentions that were tagged in a running text."""
+        indexed = index_texts(self.matcher.model.vocabulary, [text])
+        starts = indexed.characters_before(indexed.starts.astype(np.int64))
+        spans = np.array([(tag.start, tag.end) for tag in tags], int).reshape(-1, 2)
+        firsts, ends = starts.searchsorted(spans + starts[indexed.text_starts[0] - 1] + 1).T
+
+        def describe(rows: list[int]) -> Uses:
+            return self.matcher.describe.tokens(indexed, firsts[rows], ends[rows] - 1)
+
+        forms = [text[tag.start : tag.end] for tag in tags]
+        return self._chosen([t.word for t in tags], forms, [t.sense_id for t in tags], describe)
+
+    def of_contexts(self, contexts: Sequence[Context], tags: Sequence[Tag]) -> list[DictionaryEntry | None]:
         """Also for words that the model lacks, since a line and a definition need no tree."""
         lines = [
             line if tag.start is None else replace(line, span=(tag.start, tag.end or 0))
@@ -62,7 +77,7 @@ class EntryTagger:
         forms: Sequence[str],
         senses: Sequence[str | None],
         describe: Callable[[list[int]], Uses],
-    ) -> list[str]:
+    ) -> list[DictionaryEntry | None]:
         matcher, groups = self.matcher, dict[tuple[str, str, tuple[Link, ...]], list[int]]()
         for row, (word, form, sense) in enumerate(zip(words, forms, senses, strict=True)):
             groups.setdefault((word, form, self.links.get(sense or "", ())), []).append(row)
@@ -70,11 +85,15 @@ class EntryTagger:
         groups = {key: rows for key, rows in groups.items() if entries[key]}
         matcher.vectors([entry for own in entries.values() for entry in own])
         wanted = sorted(row for rows in groups.values() for row in rows)
-        uses, ids = describe(wanted), [""] * len(words)
+        uses, found = describe(wanted), dict[int, DictionaryEntry]()
         for key, rows in groups.items():
             own, linked = uses[np.searchsorted(wanted, rows)], matcher.linked(key[2], entries[key])
             choices = linked or entries[key]
             chosen = matcher.choose(own, choices).clip(0 if linked else NO_ENTRY)
-            for row, place in zip(rows, chosen.tolist(), strict=True):
-                ids[row] = "" if place == NO_ENTRY else choices[place].id
-        return ids
+            pairs = zip(rows, chosen.tolist(), strict=True)
+            found |= {row: choices[place] for row, place in pairs if place != NO_ENTRY}
+        return [found.get(row) for row in range(len(words))]
+
+
+def ids_of(entries: Iterable[DictionaryEntry | None]) -> list[str]:
+    return [entry.id if entry else "" for entry in entries]

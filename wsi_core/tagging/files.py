@@ -23,7 +23,7 @@ from wsi_core.reading.source import Source
 from wsi_core.storage.files import new_file
 from wsi_core.storage.tables import Encoded, TableFormat
 from wsi_core.tagging.decisions import Decisions
-from wsi_core.tagging.entries import EntryTagger
+from wsi_core.tagging.entries import EntryTagger, ids_of
 from wsi_core.tagging.lexicon import Lexicon
 from wsi_core.tagging.notices import PASSAGE, foreign_text, known_words
 from wsi_core.tagging.pieces import Piece, read_pieces
@@ -227,7 +227,7 @@ def _finish(
     """A batch's rows, and which of them abstain."""
     pieces, decisions = batch
     decisions = tagger.add_kept(decisions or _decide(tagger, pieces))
-    ids = entries.of_decisions(decisions) if entries else None
+    ids = ids_of(entries.of_decisions(decisions)) if entries else None
     table = mention_table(decisions, pieces, tagger.model.vocabulary.terms, with_context, ids)
     return table_format.encode(table), decisions.abstains
 

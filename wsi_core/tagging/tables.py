@@ -8,7 +8,7 @@ from wsi_core.progress import Progress, silent, tracked
 from wsi_core.reading.contexts import ContextTable
 from wsi_core.reading.predictions import with_predictions
 from wsi_core.tagging.decisions import PREDICTIONS, Tag
-from wsi_core.tagging.entries import EntryTagger
+from wsi_core.tagging.entries import EntryTagger, ids_of
 from wsi_core.tagging.tagger import Tagger
 
 _ROWS_AT_ONCE = 20_000
@@ -31,7 +31,7 @@ def tag_tables(
         tags = tagger.tag_contexts(some)
         found.update(zip(rows, tags, strict=True))
         if entries:
-            ids.update(zip(rows, entries.of_contexts(some, tags), strict=True))
+            ids.update(zip(rows, ids_of(entries.of_contexts(some, tags)), strict=True))
     tags = [found[row] for row in range(len(contexts))]
     rows_of = [
         (t.sense_id or "", t.label or "", t.confidence, " ".join(t.cues), t.note, t.pos)
