@@ -87,7 +87,8 @@ class Data:
         words = {
             word
             for word in reported_words(self.args.data / "eval")
-            if len(by_lemma.get(word, ())) > 1 and (crc32(word.encode()) // 10 % 2 == 0) == is_tuning
+            if len(by_lemma.get(word, ())) > 1
+            and (crc32(word.encode()) // 10 % 2 == 0) == is_tuning
         }
         labelled = defaultdict(list)
         for document, text in enumerate(self.texts):
@@ -227,7 +228,10 @@ def write_dictionaries(entries: Sequence[DictionaryEntry], folder: Path) -> list
         for number, entry in group:
             text, examples = escape(entry.definition), list(map(escape, entry.examples))
             tei.append(f'<sense xml:id="s{number}"><def>{text}</def>')
-            tei += [*(f'<cit type="example"><quote>{e}</quote></cit>' for e in examples), "</sense>"]
+            tei += [
+                *(f'<cit type="example"><quote>{e}</quote></cit>' for e in examples),
+                "</sense>",
+            ]
             lmf.append(f'<Sense id="s{number}" synset="y{number}"/>')
             synsets.append(f'<Synset id="y{number}"><Definition>{text}</Definition>')
             synsets += [*(f"<Example>{example}</Example>" for example in examples), "</Synset>"]

@@ -86,7 +86,9 @@ def show_uncovered(model: Model, found: Audit) -> None:
         st.success("Every sense has an entry that fits it. A lower score shows the doubtful ones.")
         return
     pages, cards = range(1, 1 - len(found.uncovered) // -_CARDS), st.container()
-    page = st.selectbox("Page", pages, key="page", bind="query-params", width=120) if pages[1:] else 1
+    page = (
+        st.selectbox("Page", pages, key="page", bind="query-params", width=120) if pages[1:] else 1
+    )
     shown = found.uncovered[(page - 1) * _CARDS : page * _CARDS]
     st.html(ASSETS / "comparing.css")
     st.html(ASSETS / "dictionary.css")
@@ -210,7 +212,9 @@ def main() -> None:
     example = f" {ABOUT_THE_EXAMPLE}" * (dictionary.name == EXAMPLE.name)
     st.markdown(plain(found.summary + example))
     tabs = st.tabs(list(TITLES.values()), key="list", on_change="rerun", bind="query-params")
-    for tab, show in zip(tabs, (show_uncovered, show_unused, show_common, show_missing), strict=True):
+    for tab, show in zip(
+        tabs, (show_uncovered, show_unused, show_common, show_missing), strict=True
+    ):
         if tab.open:
             with tab:
                 show(model, found)

@@ -209,7 +209,12 @@ def show_file(
     """The result stays while the tab is open, until the file, the options or the senses change."""
     kept = model.inventory.words()
     revisions = kept, [state.revision for state in model.inventory.states(kept)]
-    options: dict[str, Any] = {"words": words, "k": k, "encoding": encoding, "dictionary": dictionary}
+    options: dict[str, Any] = {
+        "words": words,
+        "k": k,
+        "encoding": encoding,
+        "dictionary": dictionary,
+    }
     order = model.id, revisions, path.name, crc32(path.read_bytes()), options
     first = Choices(encoding=encoding).applied_to(find_sources([path]))[0]
     is_table, done = is_context_table(first), st.session_state.get("tagged_file")
@@ -258,7 +263,9 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
         help="Usual: those that you kept, or else those that the word's tree suggests",
     )  # fmt: skip
     dictionary = choose_dictionary(
-        optional=True, width=220, help="Gives each word its entry. Add yours on the Dictionary page."
+        optional=True,
+        width=220,
+        help="Gives each word its entry. Add yours on the Dictionary page.",
     )
     by_line = upload is None and st.toggle(
         "Read each line by itself", key="lines", bind="query-params",

@@ -1,19 +1,15 @@
 """What a dictionary lacks, and what it has that a corpus never uses."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 
-import numpy as np
-from scipy.special import expit
-
 from wsi_core.dictionaries.entries import DictionaryEntry, UserDictionary
 from wsi_core.dictionaries.evidence import Evidence, evidence_of
 from wsi_core.dictionaries.findings import Audit, Gap
-from wsi_core.dictionaries.matching import LIKELY, NO_ENTRY, Matcher
+from wsi_core.dictionaries.matching import LIKELY, Matcher
 from wsi_core.dictionaries.reading import read_dictionary
 from wsi_core.errors import WsiError
 from wsi_core.inventory.curated import CuratedModel
@@ -21,7 +17,6 @@ from wsi_core.numeric import slices
 from wsi_core.progress import Progress, silent, tracked
 from wsi_core.reading.report import counted, listed
 from wsi_core.senses.cut import Cut, cut_tree
-from wsi_core.senses.headword import Headword, find_mentions
 from wsi_core.text.spelling import fold
 
 MOST_MISSING = 1000
@@ -131,7 +126,9 @@ class _Headwords:
     def commonest_first(self) -> list[str]:
         """Phrases, which are not counted yet, go last."""
         ids, counts = self.model.vocabulary.ids, self.model.vocabulary.counts
-        return sorted(self.spellings, key=lambda word: -int(counts[ids[word]]) if word in ids else 0)
+        return sorted(
+            self.spellings, key=lambda word: -int(counts[ids[word]]) if word in ids else 0
+        )
 
     @property
     def notices(self) -> Iterator[str]:
@@ -172,6 +169,10 @@ def _missing(
             continue
         if words is None and model.language == "en":
             capitals = model.corpus.mentions(term).capitals
-            if len(word) < _SHORTEST_WORD or not word.isalpha() or 2 * capitals.sum() > len(capitals):
+            if (
+                len(word) < _SHORTEST_WORD
+                or not word.isalpha()
+                or 2 * capitals.sum() > len(capitals)
+            ):
                 continue
         yield word, int(vocabulary.counts[term])

@@ -43,8 +43,6 @@ def word_class(label: str) -> str:
     if re.search(r"\bproper ?(noun|name)", words):
         return "proper noun"
     named = {
-        name
-        for name, spellings in _WORD_CLASSES.items()
-        if re.search(rf"\b({spellings})\b", words)
+        name for name, spellings in _WORD_CLASSES.items() if re.search(rf"\b({spellings})\b", words)
     }
     return named.pop() if len(named) == 1 else ""

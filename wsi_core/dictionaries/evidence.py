@@ -37,7 +37,12 @@ class Evidence:
 
     def to_dict(self, columns: Sequence[str]) -> dict[str, Any]:
         entry = self.entry
-        values: dict[str, Any] = {"word": entry.word, "entry": entry.id, "pos": entry.pos, "score": self.score}
+        values: dict[str, Any] = {
+            "word": entry.word,
+            "entry": entry.id,
+            "pos": entry.pos,
+            "score": self.score,
+        }
         values |= {"definition": entry.definition, "note": "" if self.mentions else _ABSENT}
         values |= {"mentions": self.mentions, "count": self.count, "share": round(self.share, 4)}
         return {name: values[name] for name in columns}

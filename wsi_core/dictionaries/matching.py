@@ -50,7 +50,9 @@ class Matcher:
 
     def __init__(self, model: StoredModel, dictionary: UserDictionary) -> None:
         self.model, self.dictionary = model, dictionary
-        self.method = model.method((Meaning if Meaning.name in model.method_names else Refined).name)
+        self.method = model.method(
+            (Meaning if Meaning.name in model.method_names else Refined).name
+        )
         self.describe = Describer(self.method)
         self._vectors: dict[DictionaryEntry, np.ndarray] = {}
 

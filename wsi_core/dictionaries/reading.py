@@ -75,7 +75,9 @@ def _table_entries(source: Source, losses: list[str]) -> Iterator[DictionaryEntr
             )
         places, word = [name and columns.index(name) for name in found.values()], ""
         for row in rows:
-            key, own, definition, pos, examples = (row[at] if at is not None else "" for at in places)
+            key, own, definition, pos, examples = (
+                row[at] if at is not None else "" for at in places
+            )
             word = own.strip() or word  # merged cells name a word once, for all its rows
             yield DictionaryEntry(
                 "" if is_missing(key) else key,
@@ -90,7 +92,9 @@ def _one_line(text: str) -> str:
     return normalize("NFC", " ".join(text.split()))
 
 
-def _tidied(name: str, found: Iterable[DictionaryEntry], losses: list[str]) -> list[DictionaryEntry]:
+def _tidied(
+    name: str, found: Iterable[DictionaryEntry], losses: list[str]
+) -> list[DictionaryEntry]:
     """Each with an id of its own. One that is listed again only adds its examples."""
     words: dict[str, dict[str, DictionaryEntry]] = {}
     undefined, renamed = list[str](), list[str]()

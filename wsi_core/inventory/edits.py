@@ -7,7 +7,15 @@ from typing import Any
 import numpy as np
 
 from wsi_core.errors import WsiError
-from wsi_core.inventory.entry import NOISE, PARTS_OF_SPEECH, Entry, EntrySense, Link, Rule, number_of
+from wsi_core.inventory.entry import (
+    NOISE,
+    PARTS_OF_SPEECH,
+    Entry,
+    EntrySense,
+    Link,
+    Rule,
+    number_of,
+)
 from wsi_core.inventory.kept import suggested_label
 from wsi_core.reading.documents import Context
 from wsi_core.senses.induction import Induction

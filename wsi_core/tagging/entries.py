@@ -54,7 +54,9 @@ class EntryTagger:
         forms = [text[tag.start : tag.end] for tag in tags]
         return self._chosen([t.word for t in tags], forms, [t.sense_id for t in tags], describe)
 
-    def of_contexts(self, contexts: Sequence[Context], tags: Sequence[Tag]) -> list[DictionaryEntry | None]:
+    def of_contexts(
+        self, contexts: Sequence[Context], tags: Sequence[Tag]
+    ) -> list[DictionaryEntry | None]:
         """Also for words that the model lacks, since a line and a definition need no tree."""
         lines = [
             line if tag.start is None else replace(line, span=(tag.start, tag.end or 0))
@@ -81,7 +83,9 @@ class EntryTagger:
         matcher, groups = self.matcher, dict[tuple[str, str, tuple[Link, ...]], list[int]]()
         for row, (word, form, sense) in enumerate(zip(words, forms, senses, strict=True)):
             groups.setdefault((word, form, self.links.get(sense or "", ())), []).append(row)
-        entries = {key: matcher.entries_of(self.lemmas.get(key[0], key[0]), key[1:2]) for key in groups}
+        entries = {
+            key: matcher.entries_of(self.lemmas.get(key[0], key[0]), key[1:2]) for key in groups
+        }
         groups = {key: rows for key, rows in groups.items() if entries[key]}
         matcher.vectors([entry for own in entries.values() for entry in own])
         wanted = sorted(row for rows in groups.values() for row in rows)
