@@ -13,6 +13,7 @@ from pages.shared.feedback import show_error, showing_errors
 from pages.shared.models import model_picker, open_model, served_folder
 from pages.shared.scripts import SCRIPTS, preload
 from pages.shared.starters import starter_words
+from pages.word.previews import PREVIEWS
 from pages.word.session import ACTIONS
 from wsi_core.errors import WsiError
 from wsi_core.figures.explorer import every_cut
@@ -79,7 +80,9 @@ async def lifespan(_: st.App) -> AsyncIterator[None]:
     yield
 
 
-app = st.App(main, routes=[SCRIPTS, ACTIONS], lifespan=lifespan, on_script_error=show_error)
+app = st.App(
+    main, routes=[SCRIPTS, ACTIONS, PREVIEWS], lifespan=lifespan, on_script_error=show_error
+)
 
 if __name__ == "__main__":
     main()

@@ -290,10 +290,11 @@ export class Deck {
     fold.firstChild.textContent = `Names (${share}): ${names.map(({ label }) => label).join("; ")}`;
   }
 
-  show(preview) {
+  /** `preview` is the frame of another cut, and `described` its senses once they have arrived. */
+  show(preview, described) {
     const { explorer } = this;
     const { word, model, discarded } = explorer.scene;
-    const senses = preview ? this.sketches(preview) : explorer.scene.senses;
+    const senses = preview ? (described ?? this.sketches(preview)) : explorer.scene.senses;
     const list = explorer.find("cards");
     if (word !== this.word || model !== this.model) {
       for (const field of this.fields) field.isDirty = false; // its draft waits for that word

@@ -2,6 +2,7 @@
 
 import { Part, counted, menu, number, option, redraw } from "./actions.js";
 import { element } from "./dom.js";
+import { previews } from "./previews.js";
 
 const SIDE = 130; // characters: more than a line can show
 const TYPING_PAUSE = 250; // ms
@@ -21,6 +22,20 @@ class Concordance extends Part {
         this.send("look", { search: this.search.value });
       }, TYPING_PAUSE);
     };
+    this.listening = new AbortController();
+    const preview = ({ detail }) => this.preview(detail?.lines);
+    previews.addEventListener("change", preview, { signal: this.listening.signal });
+  }
+
+  destroy() {
+    this.listening.abort();
+  }
+
+  /** The server still holds the cut that it sent, so another cut's lines cannot be edited. */
+  preview(lines) {
+    this.scene = { ...this.served, ...lines };
+    this.root.inert = Boolean(lines);
+    this.draw();
   }
 
   /** Lines go by their index, which changes when the rest of a sample's lines have been read. */
@@ -37,6 +52,11 @@ class Concordance extends Part {
     if (filters !== this.filters) this.isAllSelected = false;
     Object.assign(this, { word, filters });
     if (!this.typing && !this.isWaiting) this.search.value = view.search;
+    this.served = this.scene;
+    this.preview(null);
+  }
+
+  draw() {
     this.drawTitle();
     this.drawSenses();
     this.drawRules();

@@ -9,6 +9,14 @@ export function element(tag, properties = {}, ...children) {
   return node;
 }
 
+/** The same for SVG. */
+export function shape(tag, attributes, ...children) {
+  const node = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const pair of Object.entries(attributes)) node.setAttribute(...pair);
+  node.append(...children);
+  return node;
+}
+
 const libraries = {};
 
 /** Load "plotly" or "vis-network" from this server, once. They define `Plotly` and `vis`. */

@@ -1,10 +1,11 @@
-// The slider and what it moves. Every cut's frame is here already, so a drag needs no server.
+// The slider and what it moves. Every cut's frame is here already, so a drag waits for no server.
 
 import { Part, counted, number, redraw } from "./actions.js";
 import { Deck } from "./cards.js";
 import { element, library } from "./dom.js";
 import { outbox } from "./outbox.js";
 import { NetworkPanel, TreePanel } from "./panels.js";
+import { previews } from "./previews.js";
 
 const NOTICE_TIME = 9000; // ms
 
@@ -30,6 +31,7 @@ class Explorer extends Part {
     addEventListener("pagehide", () => this.deck.save(), { signal });
     document.addEventListener("visibilitychange", () => this.deck.save(), { signal });
     outbox.addEventListener("change", () => this.drawStatus(), { signal });
+    previews.addEventListener("change", () => this.paint(), { signal });
     for (const [name, Panel] of [
       ["network", NetworkPanel],
       ["tree", TreePanel],
@@ -63,6 +65,8 @@ class Explorer extends Part {
     // An answer to an earlier position must not pull the slider from under the hand.
     if (isNewTree || !(this.isHeld || this.isWaiting)) this.k = this.sentK = k;
     this.treeId = tree.id;
+    previews.reset(this.scene);
+    if (this.isHeld) previews.follow(this.k);
     this.find("word").textContent = word;
     this.find("facts").textContent = sampledFrom
       ? `${number(mentions)} of ${counted(sampledFrom, "mention")}`
@@ -78,6 +82,7 @@ class Explorer extends Part {
 
   hold() {
     this.isHeld = true;
+    previews.follow(this.k);
     const listening = new AbortController();
     const letGo = () => {
       listening.abort();
@@ -92,6 +97,7 @@ class Explorer extends Part {
     this.k = k;
     this.pendingPaint ??= requestAnimationFrame(() => {
       this.pendingPaint = null;
+      if (this.isHeld) previews.follow(this.k);
       this.paint();
     });
   }
@@ -105,7 +111,7 @@ class Explorer extends Part {
     const preview = this.k === k ? null : tree.frames[this.k - 1];
     this.slider.value = this.k;
     this.find("count").textContent = counted(this.k, "sense");
-    this.deck.show(preview);
+    this.deck.show(preview, previews.known.get(this.k)?.senses);
     this.drawFiner(preview ? null : this.scene.finer);
     for (const panel of this.panels) panel.show(preview ?? frame);
     this.root.dataset.k = this.k;

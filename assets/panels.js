@@ -1,18 +1,12 @@
 // The plotly tree and the pyvis network. Python lays both out; a frame only recolours them.
 
-import { plotlySvg, saveButtons, themeColour } from "./picture.js";
+import { shape } from "./dom.js";
+import { plotlySvg, saveButtons, themeColour, uncropped } from "./picture.js";
 
-const ROW = 8.5; // pixels: a tree with more leaves than fit scrolls
-const ROOMY_ROW = 14;
+const ROW = 13; // pixels: a tree with more leaves than fit scrolls
+const LINE_HEIGHT = 1.28; // of a label, in font sizes
 const GRIP = 0.97; // to the right of this, a click is on a leaf and not on the cut
 const SETTLING = 200; // ms without a new frame, after which plotly draws the tree again
-
-function shape(tag, attributes, ...children) {
-  const node = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  for (const pair of Object.entries(attributes)) node.setAttribute(...pair);
-  node.append(...children);
-  return node;
-}
 
 const badge = (x, y, radius, colour, ink, text) => [
   shape("circle", { cx: x, cy: y, r: radius, fill: colour }),
@@ -66,9 +60,10 @@ export class TreePanel extends Panel {
   prepare({ layout, dots }, width, height) {
     this.layout = structuredClone(layout);
     Object.assign(this.layout, { width, height: Math.max(height - 1, ROW * dots.x.length) });
-    const squeeze = Math.min(1, this.layout.height / dots.x.length / ROOMY_ROW);
+    const row = (this.layout.height - layout.margin.t - layout.margin.b) / (dots.x.length + 0.4);
+    const squeeze = Math.min(1, row / LINE_HEIGHT / layout.font.size);
     this.layout.font.color = this.colour("text");
-    this.layout.font.size *= Math.sqrt(squeeze);
+    this.layout.font.size *= squeeze;
     this.sizes = dots.marker.size.map((size) => size * squeeze);
     this.isPlotted = false;
   }
@@ -257,9 +252,7 @@ export class NetworkPanel extends Panel {
         width: this.size.width,
         height: this.size.height + 16,
         "text-anchor": "middle",
-        "font-family": "sans-serif",
       },
-      shape("rect", { width: "100%", height: "100%", fill: this.colour("background") }),
       ...this.edges.map(({ from, to, paint, width, color }) => {
         const ends = { x1: nodes[from].x, y1: nodes[from].y, x2: nodes[to].x, y2: nodes[to].y };
         return shape("line", {
@@ -274,7 +267,7 @@ export class NetworkPanel extends Panel {
         shape("text", { x, y: y + size + 13, fill: this.colour("text"), "font-size": 12 }, label),
       ]),
     );
-    return `data:image/svg+xml,${encodeURIComponent(new XMLSerializer().serializeToString(picture))}`;
+    return uncropped(picture, this.colour("background"));
   }
 
   destroy() {

@@ -41,13 +41,16 @@ _SETTLED = (
 # A new k in every frame, as in the fastest possible drag.
 _DRAG = """async (frames) => {
   const slider = document.querySelector('[data-part=slider]');
+  slider.dispatchEvent(new Event('pointerdown'));
   const start = performance.now();
   for (let frame = 0; frame < frames; frame++) {
     slider.value = 1 + Math.abs((frame % (2 * slider.max - 2)) - slider.max + 1);
     slider.dispatchEvent(new Event('input'));
     await new Promise((resolve) => requestAnimationFrame(() => resolve()));
   }
-  return (1000 * frames) / (performance.now() - start);
+  const rate = (1000 * frames) / (performance.now() - start);
+  dispatchEvent(new Event('pointerup'));
+  return rate;
 }"""
 
 

@@ -1,8 +1,8 @@
-"""Move each setting of the default method a fifth down and up, and score it on development data.
+"""Move each setting of a method a fifth down and up, and score it on development data.
 
-    python -m benchmarks.tuning DATA_FOLDER --model DIR [--settings A,B]
+    python -m benchmarks.tuning DATA_FOLDER --model DIR [--method NAME] [--settings A,B]
 
-`DIR` is a whole model. A change that is kept goes into `RefinedSettings`.
+`DIR` is a whole model. A change that is kept goes into the method's settings.py.
 """
 
 import argparse
@@ -11,9 +11,13 @@ from pathlib import Path
 
 from wsi_core.evaluation.systems import ModelSystem
 from wsi_core.evaluation.tasks import evaluate, find_tasks
+from wsi_core.methods.meaning.settings import MeaningSettings
 from wsi_core.methods.refined.settings import RefinedSettings
+from wsi_core.methods.stored import Settings
 from wsi_core.model import Model
 from wsi_core.reading.labels import word_list
+
+USUAL = {"meaning": MeaningSettings(), "refined": RefinedSettings()}
 
 
 def main() -> None:
@@ -21,15 +25,17 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("--model", required=True)
     parser.add_argument("--settings", type=word_list)
+    parser.add_argument("--method", choices=USUAL, default="meaning")
     args = parser.parse_args()
-    tasks = find_tasks([args.data / "eval" / name for name in ("coarsewsd20", "twsi")], dev=True)
+    sets = "dictionary-words", "coarsewsd20", "twsi"
+    tasks = find_tasks([args.data / "eval" / name for name in sets], dev=True)
 
-    def report(title: str, settings: RefinedSettings) -> None:
-        system = ModelSystem(Model.open(args.model, settings))
+    def report(title: str, settings: Settings) -> None:
+        system = ModelSystem(Model.open(args.model, settings), method=args.method)
         scores = (f"{task.name} {evaluate(system, task).scores['ari']:.3f}" for task in tasks)
         print(f"{title:28}", *scores, flush=True)
 
-    usual = RefinedSettings()
+    usual = USUAL[args.method]
     report("as they are", usual)
     for name, value in asdict(usual).items():
         if name != "revision" and name in (args.settings or [name]):

@@ -20,7 +20,7 @@ else:
     models = list_models(model_folders().values())
     left, right = st.columns([3, 2], gap="large")
     with right:
-        builds = st.container()
+        builds = st.container(key="builds")
         st.subheader("Your models")
         for listing in models:
             with showing_errors():

@@ -13,7 +13,7 @@ from pages.word import toolbar
 from pages.word.evidence import show_evidence
 from pages.word.explorer import show_explorer
 from pages.word.lines import show_lines
-from pages.word.refining import refine_menu, without_unasked_encoder
+from pages.word.refining import refine_menu, without_failing_encoder, without_unasked_encoder
 from pages.word.session import Session, open_session
 from pages.word.view import View
 from wsi_core.errors import UnknownWord, WsiError
@@ -116,6 +116,7 @@ with st.container(key="messages"):
     if (allowed := without_unasked_encoder(model, view)) != view:
         st.info("This link asks for a language model that is not downloaded, so it was left out.")
         view = allowed
+    view = without_failing_encoder(model, view)
     try:
         cut = find_cut(model, view)
     except WsiError as error:

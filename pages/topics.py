@@ -26,9 +26,18 @@ def choose_point(key: str) -> None:
         st.query_params["topic"] = point["customdata"]
 
 
-def choose_row(topics: list[int]) -> None:
-    for row, _ in st.session_state["topic_table"].selection.cells:
-        st.query_params["topic"] = str(topics[row])
+def choose_row(key: str, topics: list[int]) -> None:
+    for row, _ in st.session_state[key].selection.cells:
+        st.query_params["topic"] = st.session_state["row_topic"] = str(topics[row])
+
+
+def table_key(query: str) -> str:
+    """A click on a selected cell does nothing, so a selection that is out of date must go."""
+    state, topic = st.session_state, st.query_params.get("topic")
+    if state.get("row_topic", topic) != topic:
+        del state["row_topic"]
+        state["table_round"] = state.get("table_round", 0) + 1
+    return f"topic_table_{state.get('table_round', 0)}_{query}"
 
 
 def show_table(space: Space, table: list[figures.TopicRow]) -> None:
@@ -36,7 +45,7 @@ def show_table(space: Space, table: list[figures.TopicRow]) -> None:
         "Search the topics",
         key="find",
         bind="query-params",
-        placeholder="Search the topics for a word",
+        placeholder="Search the topics by word or number",
         icon=":material/search:",
         label_visibility="collapsed",
         live=True,
@@ -44,7 +53,8 @@ def show_table(space: Space, table: list[figures.TopicRow]) -> None:
     )
     found = figures.search_topics(space, query)
     if not found:
-        st.info(plain(f"No topic has “{query}” among its first 105 words. Try a commoner word."))
+        remedy = f"Try a commoner word, or a number from 0 to {space.topics - 1}."
+        st.info(plain(f"No topic has “{query}” among its first 105 words. {remedy}"))
         return
     rows = [
         {
@@ -59,11 +69,11 @@ def show_table(space: Space, table: list[figures.TopicRow]) -> None:
     with st.container(gap=None):
         st.dataframe(
             rows,
-            key="topic_table",
+            key=(key := table_key(query)),
             height=min(282, 37 + 35 * len(rows)),
             hide_index=True,
             column_config={"Size": size},
-            on_select=lambda: choose_row(found),
+            on_select=lambda: choose_row(key, found),
             selection_mode="single-cell",
         )
         download_numbers(rows, "topics", key="topic_numbers")
@@ -77,7 +87,7 @@ def show_topic(space: Space, row: figures.TopicRow) -> None:
         open_word(word)
 
 
-def show_profile(space: Space, word: str, profile: dict[int, float]) -> None:
+def show_profile(space: Space, word: str, query: str, profile: dict[int, float]) -> None:
     if profile:
         chart(
             figures.profile_figure(space, profile),
@@ -89,8 +99,8 @@ def show_profile(space: Space, word: str, profile: dict[int, float]) -> None:
         )
     else:
         st.info(plain(f"{word} is too rare to have topics of its own. It still has senses."))
-    if st.button(plain(f"Senses of {word}"), icon=":material/arrow_forward:"):
-        open_word(word)
+    if st.button(plain(f"Senses of {query}"), icon=":material/arrow_forward:"):
+        open_word(query)
 
 
 model = current_model()
@@ -109,7 +119,10 @@ with right, showing_errors():
     typed = st.text_input("A word's topic profile", starter, key="of", bind="query-params")
     headword = model.headword(typed or starter)
     profile = figures.topic_profile(model.space, headword.rarest)
-    show_profile(model.space, str(headword), profile)
+    word = model.vocabulary.terms[headword.rarest]
+    if not headword.is_one_term:
+        st.caption(plain(f"Topics belong to single words, in all forms. These are of {word}."))
+    show_profile(model.space, word, str(headword), profile)
 
 by_id = {str(row.id): row for row in table}
 chosen = by_id.get(st.query_params.get("topic", ""), table[next(iter(profile), 0)])

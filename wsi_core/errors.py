@@ -1,6 +1,10 @@
 """Errors that a user can put right. Each message gives the cause and the remedy."""
 
+import os
+import sys
 from collections.abc import Sequence
+from importlib.util import find_spec
+from subprocess import list2cmdline
 
 
 class WsiError(Exception):
@@ -28,7 +32,10 @@ class MissingExtra(WsiError):
 
     @classmethod
     def naming(cls, feature: str, extra: str) -> "MissingExtra":
+        """An environment that uv made has no pip, and a bare `pip` may be another Python's."""
+        pip = [sys.executable, "-m"] if find_spec("pip") else [os.environ.get("UV", "uv")]
+        command = list2cmdline([*pip, "pip", "install"])
         return cls(
-            f"{feature} needs the extra wsi-explorer[{extra}]. "
-            f'In the Sense Explorer folder, run: pip install ".[{extra}]"'
+            f"{feature} needs the extra wsi-explorer[{extra}]. In the Sense Explorer folder, "
+            f'run this and then start again: {command} ".[{extra}]"'
         )

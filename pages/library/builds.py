@@ -8,7 +8,8 @@ from pages.library.model_card import explore, show_report
 from pages.library.wording import duration
 from pages.shared.feedback import showing_errors
 from pages.shared.models import open_model
-from pages.shared.text import plain
+from pages.shared.scripts import run_script
+from pages.shared.text import message, plain
 from wsi_core.library.jobs import Job
 
 _REFRESH_SECONDS = 0.4
@@ -23,6 +24,8 @@ def show_builds(jobs: Sequence[Job]) -> None:
                 _show_running(job)
             else:
                 _show_outcome(job)
+    if st.session_state.pop("has_new_build", False):
+        run_script('document.querySelector(".st-key-builds").scrollIntoView({block: "center"})')
 
 
 @st.fragment(run_every=_REFRESH_SECONDS)
@@ -58,6 +61,6 @@ def _show_outcome(job: Job) -> None:
     if status.state == "done":
         show_report(open_model(job.out), key=f"built_{job.name}")
     elif status.state == "failed":
-        st.error("  \n".join(map(plain, status.message.splitlines())), icon=":material/error:")
+        st.error("  \n".join(map(message, status.message.splitlines())), icon=":material/error:")
     else:
         st.caption("It can go on from its last finished stage. No model was changed.")

@@ -85,6 +85,7 @@ def show_form(models: Sequence[Listing]) -> None:
             seed=seed,
             keep_repeats=keep_repeats,
         )
+        st.session_state["has_new_build"] = True
         st.rerun()
     if namesake and not namesake.is_own:
         st.caption("Another model has this name. Choose a different one.")

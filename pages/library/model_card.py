@@ -8,7 +8,7 @@ from pages.library.wording import disk_size, rough_words
 from pages.shared.charts import download_numbers
 from pages.shared.feedback import showing_errors
 from pages.shared.models import choose_model, close_model, model_folders, open_model, read_only
-from pages.shared.text import plain
+from pages.shared.text import message, plain
 from wsi_core.library.jobs import jobs
 from wsi_core.library.models import LONGEST_NAME, Listing, delete_model, rename_model
 from wsi_core.model import Model
@@ -80,7 +80,7 @@ def show_report(model: Model, *, key: str) -> None:
     if found := findings(report, info["documents"]):
         st.markdown(plain(" ".join(found)))
     for notice in report["notices"]:
-        st.info(plain(notice))
+        st.info(message(notice))
     skipped = [
         {"File": row["file"], "Why it was skipped": row["reason"].removeprefix(row["file"] + ": ")}
         for row in report["skipped"]
@@ -104,7 +104,7 @@ def _show_files(headline: str, rows: list[dict[str, str]]) -> None:
     if rows:
         st.warning(headline, icon=":material/warning:")
         with st.container(height=320 if len(rows) > 5 else "content", border=False):
-            st.table([{k: plain(v) for k, v in row.items()} for row in rows[:_SHOWN_ROWS]])
+            st.table([{k: message(v) for k, v in row.items()} for row in rows[:_SHOWN_ROWS]])
 
 
 @st.dialog("What was read", width="medium")

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 import streamlit as st
 
 from pages.shared.models import read_only, served_folder
-from pages.shared.text import plain
+from pages.shared.text import message, plain
 from wsi_core.errors import WsiError
 from wsi_core.progress import Progress
 from wsi_core.storage.home import cache_folder, data_folder
@@ -20,17 +20,17 @@ def show_error(error: Exception) -> bool:
     """Show a user's mistake without a traceback. Returns whether it was one."""
     if not isinstance(error, WsiError):
         return False
-    message = str(error)
+    told = str(error)
     if read_only():
         for folder in (served_folder(), cache_folder(), data_folder()):
-            message = message.replace(str(folder), folder.name)
-    st.error(plain(message), icon=":material/error:")
+            told = told.replace(str(folder), folder.name)
+    st.error(message(told), icon=":material/error:")
     return True
 
 
 def warn(notices: Sequence[str]) -> None:
     """Any number of warnings, in one box."""
-    lines = [plain(notice) for notice in notices[:_SHOWN_NOTICES]]
+    lines = [message(notice) for notice in notices[:_SHOWN_NOTICES]]
     if more := len(notices) - len(lines):
         lines.append(f"And {more:,} more.")
     if lines:

@@ -7,7 +7,9 @@ from threading import Lock
 
 import streamlit as st
 
+from pages.shared.text import plain
 from wsi_core.library.last_place import Place, last_place, remember_place
+from wsi_core.library.models import LONGEST_NAME
 from wsi_core.library.serving import MODEL_VARIABLE, SHARE_VARIABLE, is_loopback
 from wsi_core.model import Model, load
 from wsi_core.storage.folders import BUNDLED, BUNDLED_NAME, find_model
@@ -88,10 +90,22 @@ def model_picker() -> None:
             st.session_state.update(next_model=name, last_word=last.word)
     if (chosen := st.session_state.pop("next_model", None)) in names:
         st.session_state["model"] = chosen
+    elif (wanted := st.query_params.get("model", names[0])) not in names:
+        st.session_state["missing_model"] = wanted[:LONGEST_NAME]
     with st.container(key="model_picker", horizontal=True, vertical_alignment="center"):
         st.caption("Shared" if read_only() else "Model", width="content")
         st.selectbox("Model", names, key="model", bind="query-params", label_visibility="collapsed")
+    with st.container(key="missing_model_notice"):
+        _show_missing_model()
     note_place()
+
+
+def _show_missing_model() -> None:
+    if missing := st.session_state.get("missing_model"):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            told = f"The model “{missing}” is not here: it may have been renamed or deleted."
+            st.warning(plain(f"{told} What you see is from {st.session_state['model']}."))
+            st.button("Close", on_click=st.session_state.pop, args=("missing_model", None))
 
 
 def note_place(word: str | None = None) -> None:

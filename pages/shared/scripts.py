@@ -41,7 +41,12 @@ SCRIPTS = Route("/scripts/{name}", _script)
 
 def preload(name: str) -> None:
     """Have the browser fetch a component's scripts while the server works out its data."""
-    st.html(f'<script>import("./scripts/{name}.js")</script>', unsafe_allow_javascript=True)
+    run_script(f'import("./scripts/{name}.js")')
+
+
+def run_script(code: str) -> None:
+    """It runs once, when it appears on the page. No user's text may be in it unescaped."""
+    st.html(f"<script>{code}</script>", unsafe_allow_javascript=True)
 
 
 @cache

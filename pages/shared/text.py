@@ -6,17 +6,24 @@ from urllib.parse import urlencode
 
 import streamlit as st
 
+from pages.shared.scripts import run_script
 from wsi_core.senses.palette import ink_on, sense_colour
 
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 # Streamlit redraws :names: and lone arrows even when escaped. An invisible joiner prevents it.
 _REWRITTEN = re.compile(r":(?=[\w/+-]+:)|(?<!\S)[-<>~](?=(?:[->=]|->)(?!\S))")
+_FLAG = re.compile(r" \(--[a-z][^()]*\)")
 
 
 def plain(text: object) -> str:
     """Text that Markdown shows as written: for labels, captions, messages and `st.markdown`."""
     line = _REWRITTEN.sub("\\g<0>\u2060", " ".join(str(text).split()))
     return _PUNCTUATION.sub(r"\\\g<0>", line)
+
+
+def message(text: object) -> str:
+    """One of the core's messages, less the command's flags, which it gives in brackets."""
+    return plain(_FLAG.sub("", str(text)))
 
 
 def page_url(page: str = "", **parameters: object) -> str:
@@ -36,8 +43,14 @@ def word_link(word: str, label: str | None = None) -> str:
 
 def open_word(word: str, k: int | None = None) -> None:
     """Go to a word's senses without reloading the browser's page. Not for use in a callback."""
-    parameters = {"word": word} | ({"k": str(k)} if k else {})
-    st.switch_page("pages/senses.py", query_params=parameters)
+    go_to(word_url(word, k))
+
+
+def go_to(url: str) -> None:
+    """One step in the browser's history. `st.switch_page` adds another, which spoils Back."""
+    run_script(
+        f'history.pushState({{}}, "", "{url}"); dispatchEvent(new PopStateEvent("popstate"))'
+    )
 
 
 def sense_badge(number: int) -> str:

@@ -34,6 +34,29 @@ def show_lines(
     retagging = session.retagging
     if retagging and not (cut.kept and retagging.cut.induction.mentions is cut.induction.mentions):
         retagging = None
+    scene, lines = lines_scene(model, cut, view, among, title, retagging)
+    session.lines = lines
+    with st.container(gap=None):
+        session.mount("concordance", scene)
+        download_numbers(
+            lambda: concordance_rows(
+                cut, model.corpus, cut.induction.mentions[lines], cut.line_senses[lines]
+            ),
+            f"{cut.word}-lines{'-sample' * cut.induction.is_sample}",
+            key="line_numbers",
+            label="These lines (CSV)",
+        )
+
+
+def lines_scene(
+    model: Model,
+    cut: Cut,
+    view: View,
+    among: np.ndarray | None = None,
+    title: str = "",
+    retagging: Retagging | None = None,
+) -> tuple[dict[str, Any], np.ndarray]:
+    """One page of lines for the browser, and all the lines that the filters pass."""
     subsets = {"": "All lines", "doubtful": "Least certain"}
     if cut.kept:
         subsets |= {"labelled": "Labelled by you", "starred": "Starred"}
@@ -48,7 +71,6 @@ def show_lines(
     lines = any_sense = select_lines(cut, corpus, replace(query, sense=None), among)
     if query.sense is not None:
         lines = lines[numbers[lines] == query.sense]
-    session.lines = lines
     pages = max(1, -(-len(lines) // PAGE))
     page = min(view.page or 1, pages)
     shown = lines[(page - 1) * PAGE : page * PAGE]
@@ -84,16 +106,7 @@ def show_lines(
         "untaught": isinstance(cut, KeptCut) and cut.has_untaught_labels,
         "moves": retagging.moves if retagging and only == "changed" else None,
     }
-    with st.container(gap=None):
-        session.mount("concordance", scene)
-        download_numbers(
-            lambda: concordance_rows(
-                cut, corpus, cut.induction.mentions[lines], cut.line_senses[lines]
-            ),
-            f"{cut.word}-lines{'-sample' * cut.induction.is_sample}",
-            key="line_numbers",
-            label="These lines (CSV)",
-        )
+    return scene, lines
 
 
 def _pattern(cut: Cut, key: str) -> dict[str, Any] | None:

@@ -155,8 +155,12 @@ class Session:
         return outcome
 
 
+def find_session(request: Request) -> Session | None:
+    return _sessions.get(request.path_params["token"])
+
+
 async def _receive(request: Request) -> Response:
-    if session := _sessions.get(request.path_params["token"]):
+    if session := find_session(request):
         await run_in_threadpool(session.carry_out, await request.json())
     return Response(status_code=204)
 

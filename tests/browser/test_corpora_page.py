@@ -47,6 +47,7 @@ def mirror(monkeypatch):
 def test_an_uploaded_folder_is_built_explored_renamed_and_deleted(page, server, tmp_path):
     texts = write_texts(tmp_path / "letters" / "1900").parent
     (texts / "[empty](b).txt").touch()
+    page.set_viewport_size({"width": 1366, "height": 500})
     page.goto("/corpora")
     expect(button(page, "Build the example")).to_be_visible()
     page.get_by_text("Upload a folder").click()
@@ -54,6 +55,7 @@ def test_an_uploaded_folder_is_built_explored_renamed_and_deleted(page, server, 
     expect(page.get_by_text("61 files,")).to_be_visible()
     expect(page.get_by_text("so we propose those of english")).to_be_visible()
     button(page, "Build").click()
+    expect(page.locator(".st-key-job_letters")).to_be_in_viewport()
     expect(page.get_by_text("60 files gave 60 documents and 7,680 words")).to_be_visible()
     expect(page.get_by_role("cell", name="[empty](b).txt")).to_be_visible()
     built = wsi_core.load(server.home / "models" / "letters")

@@ -1,10 +1,13 @@
 import csv
 import json
 import re
+from itertools import pairwise
 from xml.etree import ElementTree
 
 import pytest
 from playwright.sync_api import expect
+
+import wsi_core
 
 HOSTILE = '=1+1 <b>&amp; *a* "q" <img src=x onerror=alert(1)> שלום'
 
@@ -61,6 +64,14 @@ def test_a_drag_recolours_before_the_button_is_released(page, model):
     expect_cut(page, model.senses("bank", most))
     during = picture(page)
     assert page.url.endswith("k=1")
+    finest = model.senses("bank", most)
+    for sense in finest:
+        expect(card(page, sense.number).locator(".example mark").first).to_be_visible()
+    senses = page.get_by_role("group", name="Sense", include_hidden=True)
+    expect(senses.locator("bdi")).to_have_text(["All senses", *(sense.label for sense in finest)])
+    lines = page.locator(".line").evaluate_all("all => all.map(({dataset}) => ({...dataset}))")
+    assert len({line["sense"] for line in lines}) == most
+    assert all(finest.line_senses[int(line["line"])] + 1 == int(line["sense"]) for line in lines)
     assert during["cut"] > before["cut"]
     assert during["places"] == before["places"]
     assert [len(set(colours)) for colours in before["colours"]] == [1, 1]
@@ -77,6 +88,58 @@ def test_a_drag_recolours_before_the_button_is_released(page, model):
         svg = ElementTree.parse(download(page, button(saver, "SVG"))).getroot()
         assert sum(text.tag.endswith("text") for text in svg.iter()) >= most
     assert download(page, button(saver, "PNG")).read_bytes().startswith(b"\x89PNG")
+
+
+# Each text's box, in a picture that stands alone with no font of the page's.
+BOXES = """svg => {
+  const frame = document.body.appendChild(document.createElement("iframe")).contentDocument;
+  frame.body.innerHTML = svg;
+  return [...frame.querySelectorAll("svg, text")].map((n) => n.getBoundingClientRect().toJSON());
+}"""
+
+
+def test_the_papers_labels_neither_overprint_nor_are_cut_off(page):
+    page.set_viewport_size({"width": 1366, "height": 680})
+    page.goto("/?model=english&word=bank&method=paper")
+    labels = page.locator("[data-part=tree] .ytick text")
+    expect(labels.nth(32)).to_be_attached()
+    boxes = labels.evaluate_all("all => all.map((n) => n.getBoundingClientRect().toJSON())")
+    rows = sorted(boxes, key=lambda box: box["top"])
+    assert all(upper["bottom"] <= lower["top"] + 1 for upper, lower in pairwise(rows))
+
+    for panel in ("tree", "network"):
+        saved = download(page, button(page.locator(f"[data-part=save-{panel}]"), "SVG"))
+        whole, *texts = page.evaluate(BOXES, saved.read_text("utf-8"))
+        assert len(texts) >= len(rows)
+        for box in (box for box in texts if box["width"]):
+            assert whole["left"] <= box["left"] < box["right"] <= whole["right"]
+            assert whole["top"] <= box["top"] < box["bottom"] <= whole["bottom"]
+
+
+def test_names_are_folded_away_and_a_pattern_becomes_a_rule(page):
+    cut = wsi_core.load().senses("bank")
+    name = next(sense for sense in cut if sense.pos == "proper noun")
+    page.goto("/?model=english&word=bank")
+    expect(card(page, 1).locator(".id")).to_have_text("bank#1 · noun")
+    expect(card(page, name.number)).to_be_hidden()
+    page.get_by_text("Names (").click()
+    expect(card(page, name.number)).to_be_visible()
+
+    pattern = max(cut[0].patterns, key=lambda pattern: pattern.count)
+    card(page, 1).locator(".patterns button").get_by_text(pattern.text, exact=True).click()
+    page.get_by_label("Save as a rule").select_option(label="A new sense")
+    expect(card(page, cut.k + 1)).to_contain_text(f"{pattern.count:,} mentions")
+    button(page, "Undo").click()
+    expect(card(page, 1)).to_contain_text(f"{cut[0].count:,} mentions")
+
+
+def test_a_link_to_a_model_that_is_gone_says_so(page, model):
+    page.goto("/?model=letters-1900&word=bank")
+    expect(page.get_by_role("alert")).to_contain_text("“letters-1900” is not here")
+    expect(page.get_by_role("alert")).to_contain_text("is from planted")
+    expect_cut(page, model.senses("bank"))
+    button(page, "Close").click()
+    expect(page.get_by_role("alert")).to_have_count(0)
 
 
 def test_finding_a_word_and_its_lines(page, model):

@@ -1,11 +1,13 @@
 import shutil
 import sqlite3
+import sys
 from contextlib import closing
 
 import numpy as np
 import pytest
 from scipy.special import softmax
 
+from wsi_core import errors
 from wsi_core.encoder import encoder as encoders
 from wsi_core.encoder import names
 from wsi_core.encoder.encoder import load_encoder
@@ -140,6 +142,14 @@ def test_a_missing_extra_gives_the_install_command(model, monkeypatch):
     monkeypatch.setattr(names, "find_spec", lambda library: None)
     with pytest.raises(MissingExtra, match=r"pip install .*contextual"):
         model.senses("bank", encoder="someone/else")
+
+
+def test_the_install_command_fits_how_the_program_was_started(monkeypatch):
+    monkeypatch.setattr(errors, "find_spec", lambda library: object())
+    assert f'{sys.executable} -m pip install ".[cjk]"' in str(MissingExtra.naming("It", "cjk"))
+    monkeypatch.setattr(errors, "find_spec", lambda library: None)
+    monkeypatch.setenv("UV", "/my tools/uv")
+    assert '"/my tools/uv" pip install ".[cjk]"' in str(MissingExtra.naming("It", "cjk"))
 
 
 def test_names(tmp_path, monkeypatch):

@@ -18,6 +18,12 @@ def test_a_search_ranks_topics_by_the_place_of_the_word(model):
     assert topics.search_topics(space, " ") == list(range(space.topics))
 
 
+def test_a_topic_is_found_by_its_number(model):
+    for typed in ("7", " 07", "Topic 7", "#7"):
+        assert topics.search_topics(model.space, typed) == [7]
+    assert topics.search_topics(model.space, str(model.space.topics)) == []
+
+
 def test_the_map_names_every_topic_and_marks_the_open_one(model):
     points = topics.map_points(model.space, topics.topic_table(model.space))
     dots = go.Figure(topics.map_figure(points, {0: 1.0}, chosen=4)).data[0]

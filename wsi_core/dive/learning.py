@@ -87,7 +87,7 @@ def learn_space(
         raise WsiError(
             f"The corpus is too small: it has {corpus.tokens:,} words, and {words:,} different "
             f"ones recur, but {topics} topics need {_WORDS_A_TOPIC * topics:,}. Add more text"
-            f"{fewer} or borrow a model's topics with --base english."
+            f"{fewer} or borrow a model's topics (--base english)."
         )
     contexts = min(_CONTEXTS, len(vocabulary))
     progress("Learning word slots", 0)

@@ -1,5 +1,6 @@
 """The topic table, the map of topics, and a word's topic profile."""
 
+import re
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -15,6 +16,7 @@ from wsi_core.text.spelling import fold
 
 _TOP = 10
 _LATER = 100  # the paper shows words 101 to 105, to prove that a topic holds beyond its head
+_NUMBERED = re.compile(r"(?:topic)? ?#?([0-9]{1,4})", re.IGNORECASE)
 _MAP_FRAME = (820, 520)
 
 
@@ -39,8 +41,10 @@ def topic_table(space: Space) -> list[TopicRow]:
 def search_topics(space: Space, query: str) -> list[int]:
     """The topics whose first 105 words match every word typed, best first.
 
-    A word matches in any inflection, or as the start of a longer one.
+    A word matches in any inflection, or as the start of a longer one. A number is a topic's.
     """
+    if numbered := _NUMBERED.fullmatch(query.strip()):
+        return [topic for topic in [int(numbered[1])] if topic < space.topics]
     ranks = np.zeros(space.topics)
     for typed in fold(query).replace(",", " ").split():
         term = space.vocabulary.find(typed)

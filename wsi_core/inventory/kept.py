@@ -114,7 +114,7 @@ def induction_of(
     if entry.encoder and not is_ready(entry.encoder, model.language):
         raise WsiError(
             f"{entry.word} is kept with the encoder {entry.encoder}, which is not on this "
-            f"machine. To fetch it, run: wsi senses WORD --encoder {entry.encoder}"
+            f"machine. To fetch it, refine another word with it (--encoder {entry.encoder})."
         )
     induce = partial(model.induce, headword, method=entry.method, encoder=entry.encoder)
     induction = induce(sample=sample, progress=progress)

@@ -15,6 +15,7 @@ from wsi_core.errors import UnknownWord, WsiError
 from wsi_core.methods.contents import Provenance, open_contents
 from wsi_core.methods.growing import grow_forest
 from wsi_core.methods.meaning.method import Meaning
+from wsi_core.methods.meaning.settings import MeaningSettings
 from wsi_core.methods.paper.method import SpectralWithEM
 from wsi_core.methods.paper.spectral import Spectral
 from wsi_core.methods.refined.method import Refined
@@ -31,11 +32,13 @@ from wsi_core.workers import Workers, start_workers
 
 _REMEMBERED_WORDS = 128
 
+Settings = MeaningSettings | RefinedSettings
+
 
 class StoredModel:
     """Topics, vectors, a corpus and perhaps every word's tree. It can be shared between threads."""
 
-    def __init__(self, path: Path, manifest: dict[str, Any], settings: RefinedSettings) -> None:
+    def __init__(self, path: Path, manifest: dict[str, Any], *tuned: Settings) -> None:
         self.path, self.name = path, path.name
         self.id: str = manifest["id"]  # of this build
         self.identity = identity_of(manifest)  # of the model, through all its builds
@@ -44,7 +47,8 @@ class StoredModel:
         self.contents = open_contents(path, manifest)
         self.space, self.vocabulary = self.contents.space, self.contents.space.vocabulary
         senses = self.contents.context_senses
-        refined = Refined(self.space, settings)
+        chosen: dict[type, Any] = {type(settings): settings for settings in tuned}
+        refined = Refined(self.space, chosen.get(RefinedSettings, RefinedSettings()))
         paper = (
             SpectralWithEM(self.space, context_senses=senses) if senses else Spectral(self.space)
         )
@@ -53,7 +57,8 @@ class StoredModel:
             self.provenance.is_at_hand or trees_folder(self.contents.data, Meaning.name).is_dir()
         )
         if self.language == "en" and is_readable:
-            self._methods = {Meaning.name: Meaning(self.space)} | self._methods
+            meaning = Meaning(self.space, chosen.get(MeaningSettings, MeaningSettings()))
+            self._methods = {meaning.name: meaning} | self._methods
         usual = paper.name if senses else self.settings.get("method") or next(iter(self._methods))
         self._usual = self._methods[usual]
         self._contextual: dict[str, Method] = {}
@@ -61,12 +66,12 @@ class StoredModel:
         self._remembered: dict[tuple[Headword, Method], Induction] = {}
 
     @classmethod
-    def open(cls, path: str | Path | None = None, settings: RefinedSettings | None = None) -> Self:
-        """By folder or by name, or else the bundled English model. `settings` are for tuning."""
+    def open(cls, path: str | Path | None = None, *tuned: Settings) -> Self:
+        """By folder or by name, or else the bundled English model. `tuned` replace the defaults."""
         folder = find_model(path)
         manifest = read_manifest(folder)
         with _damage_explained(folder):
-            return cls(folder, manifest, settings or RefinedSettings())
+            return cls(folder, manifest, *tuned)
 
     @classmethod
     @lru_cache(maxsize=1)

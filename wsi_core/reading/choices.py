@@ -44,7 +44,10 @@ class Choices:
 
     def applied_to(self, sources: Sequence[Source]) -> list[Source]:
         if self.years_from is not None and not 1000 <= self.years_from <= LATEST_YEAR:
-            raise WsiError(f"--years-from is {self.years_from}. Give a whole year, such as 1930.")
+            raise WsiError(
+                f"The earliest year (--years-from) is {self.years_from}. "
+                "Give a whole year, such as 1930."
+            )
         if self.encoding or self.years_from:
             encoding = codec_named(self.encoding) if self.encoding else ""
             sources = [replace(s, encoding=encoding, years_from=self.years_from) for s in sources]
@@ -113,10 +116,14 @@ def _check_column(sources: Iterable[Source], files: str, column: str) -> None:
     if seen:
         raise TextColumnNeeded(
             f"{first}: there is no column {column!r}. "
-            f"Give --text-column one of: {', '.join(list(seen)[:30])}.",
+            f"Choose the text column (--text-column) from: {', '.join(list(seen)[:30])}.",
             list(seen),
         )
     if files != _EVERY_FILE and not is_any_table:
-        raise WsiError(f"No table among the inputs is called {files}. Check --text-column.")
+        raise WsiError(
+            f"No table among the inputs is called {files}. Check the text column (--text-column)."
+        )
     if not is_any_table:
-        raise WsiError("No input is a table, so none has columns. Leave out --text-column.")
+        raise WsiError(
+            "No input is a table, so none has columns. Leave out the text column (--text-column)."
+        )

@@ -83,7 +83,7 @@ def choose_text_column(sample: Sequence[Mapping[str, str]], wanted: Sequence[str
         return columns[0]
     choices = ", ".join(columns[:30])
     raise TextColumnNeeded(
-        f"it is not clear which column holds the text. Give --text-column one of: {choices}.",
+        f"it is not clear which column holds the text. Choose it (--text-column) from: {choices}.",
         columns,
     )
 

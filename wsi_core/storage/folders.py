@@ -45,9 +45,7 @@ def read_manifest(folder: Path) -> dict[str, Any]:
     if not (folder / MANIFEST).is_file():
         if _generations(folder):
             raise damaged(folder, f"{MANIFEST} is missing")
-        raise WsiError(
-            f"There is no model in {folder}. Check the path, or make one: wsi build FILES --out DIR"
-        )
+        raise WsiError(f"There is no model in {folder}. Check the path, or build a model there.")
     try:
         manifest = read_json(folder / MANIFEST)
         if manifest.get("format") != MODEL.name:
