@@ -1,21 +1,27 @@
-"""From raw files to a model."""
+"""From raw files, or texts in memory, to a model."""
 
 import hashlib
-import logging
 import os
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass
-from functools import partial
+from contextlib import nullcontext
+from dataclasses import asdict, dataclass, replace
+from functools import cache, partial
 from pathlib import Path
+from typing import Any
+
+import numpy as np
 
 from wsi_core.dive.learning import borrow_space, learn_space
-from wsi_core.dive.word2vec import vectors_for
+from wsi_core.dive.word2vec import Coverage, OwnVectors
 from wsi_core.errors import WsiError
 from wsi_core.inventory.database import identity_last_in
-from wsi_core.model import Model, load
+from wsi_core.model import Model, errors_in_python, in_python, load, warn
 from wsi_core.progress import Progress, silent
 from wsi_core.reading.choices import Choices, TextColumns
-from wsi_core.reading.finding import find_sources
+from wsi_core.reading.finding import MissingFile, find_sources
+from wsi_core.reading.inputs import may_be_text, paths_or_texts
+from wsi_core.reading.memory import Held
+from wsi_core.reading.report import as_sentence, losses_in
 from wsi_core.reading.source import Source
 from wsi_core.storage.files import read_json, write_json
 from wsi_core.storage.folders import check_destination, identity_in, is_nameless, publish
@@ -46,12 +52,12 @@ class Settings:
     seed: int
     preset: str | None
     method: str | None
-    vectors: str | None  # the name of the user's word2vec file
+    vectors: str | None  # the name of the user's word2vec file, or "KeyedVectors"
     base: str | None
 
 
 def build(
-    inputs: str | Path | Iterable[str | Path],
+    inputs: str | Path | Iterable[Any],
     out: str | Path,
     *,
     language: str | None = None,
@@ -65,35 +71,41 @@ def build(
     workers: int | None = None,
     preset: str | None = None,
     method: str | None = None,
-    vectors: str | Path | None = None,
-    base: str | Path | None = None,
+    vectors: Any = None,
+    base: str | Path | Model | None = None,
     scheduler: str | None = None,
     progress: Progress = silent,
 ) -> Model:
-    """Build a model from files, folders, archives or URLs, and store it in the folder `out`.
+    """Build a model, and store it in the folder `out`.
 
+    `inputs` names files, folders, archives or URLs. Or it holds the texts themselves: a data
+    frame, or any iterable of strings, lists of tokens or records, whose other fields are metadata.
     The language is detected and the number of topics follows the corpus's size, unless given.
     So are each file's `encoding` and each table's `text_column`: a name, several, or a mapping
     such as `{"survey.csv": "Answer"}`. A `name_pattern` such as "{year}-{speaker}" takes fields
     from file names, and `years_from` is the earliest year that two digits may stand for.
     A sentence that is repeated counts once, unless `keep_repeats`.
-    `preset="paper"` runs the paper's whole pipeline, and `vectors` is a word2vec file to use.
+    `preset="paper"` runs the paper's whole pipeline. `vectors` is a word2vec file or gensim's
+    `KeyedVectors`, to use in place of those that are learned.
     `method="refined"` makes an English model go by subject, which is quicker than by meaning.
-    `base` names a model whose topics and vectors a small corpus borrows. The same inputs and
+    `base` is a model whose topics and vectors a small corpus borrows. The same inputs and
     seed give the same model for any `workers`, here or on the Dask cluster at `scheduler`.
     A model already in `out` stays whole until the new one is; a stopped build resumes.
     """
+    if not isinstance(out, str | os.PathLike):
+        raise WsiError(f"`out` is of the type {type(out).__name__}. Name a folder for the model.")
     out = Path(out).expanduser().resolve()
     check_destination(out)
     replaced = identity_in(out)
-    own = None if vectors is None else Path(vectors).expanduser()
+    own = None if vectors is None else OwnVectors.of(vectors)
     _check_options(topics, seed, preset, own, base)
     if method not in (None, "meaning", "refined"):
         raise WsiError(f"A model's usual method is meaning or refined, not {method!r}.")
-    lender = None if base is None else load(base)
+    lender = base if isinstance(base, Model | None) else load(base)
     code = Language.named(language).code if language else None
     _check_base(lender, code)
-    choices = Choices(text_column, encoding, name_pattern, years_from)
+    column = str(text_column) if isinstance(text_column, int) else text_column
+    choices = Choices(column, encoding, name_pattern, years_from)
     settings = Settings(
         code,
         choices.stored_text_column,
@@ -101,29 +113,38 @@ def build(
         name_pattern,
         years_from,
         keep_repeats,
-        topics,
-        seed,
+        topics and int(topics),
+        int(seed),
         preset,
         method,
         own.name if own else None,
         lender.name if lender else None,
     )
-    with open_staging(out) as staging, start_workers(workers, scheduler, staging.folder) as pool:
-        given = [inputs] if isinstance(inputs, str | Path) else inputs
-        sources = find_sources(given, progress=progress)
-        _check_shared(sources, pool)
-        sources = choices.applied_to(sources)
+    given = paths_or_texts(inputs)
+    with (
+        errors_in_python() if isinstance(given, Held) else nullcontext(),
+        open_staging(out) as staging,
+        start_workers(workers, scheduler, staging.folder) as pool,
+    ):
+        sources = _sources(given, choices, staging.folder, pool, progress)
         staging.follow(
             MODEL.version,
             settings,
             lender and lender.id,
-            own and Source.of_file(own.resolve()),
+            own and own.stamp,
             [(source.name, source.stamp) for source in sources],
         )
-        staging.stage("corpus", lambda to: _index(to, sources, settings, lender, pool, progress))
-        staging.stage("space", lambda to: _learn(to, settings, own, lender, pool, progress))
-        progress("Saving", 0)
         data = staging.data
+        fitted = cache(lambda: own and own.fitted_to(Vocabulary.load(data / "corpus")))
+
+        def index(folder: Path) -> None:
+            _index(folder, sources, settings, lender, pool, progress)
+            if (matrix := fitted()) is not None:
+                _report_coverage(folder, matrix)
+
+        staging.stage("corpus", index)
+        staging.stage("space", lambda to: _learn(to, settings, fitted(), lender, pool, progress))
+        progress("Saving", 0)
         found = {"language": Vocabulary.load(data / "corpus").language.code}
         manifest = {"id": _fingerprint(data, pool), "settings": asdict(settings) | found}
         staging.settle()
@@ -132,22 +153,44 @@ def build(
         publish(data, manifest, out, identity_last_in(out) if is_nameless(out) else None)
         progress("Saving", 1)
     model = load(out)
-    for notice in model.report()["notices"]:
-        logging.getLogger(__name__).warning(notice)
+    notices = model.report()["notices"]
+    if isinstance(given, Held):  # else the command or the page tells of the losses
+        losses = (as_sentence(loss) for _, loss in losses_in(model.report()))
+        notices = map(in_python, [*losses, *notices])
+    warn(*notices)
     return model
 
 
+def _sources(
+    given: list[str] | Held, choices: Choices, scratch: Path, workers: Workers, progress: Progress
+) -> list[Source]:
+    if isinstance(given, Held):
+        progress("Collecting texts", 0)
+        saved = given.save(scratch / "texts.jsonl")
+        progress("Collecting texts", 1)
+        return replace(choices, encoding=saved.encoding).applied_to([saved])
+    try:
+        sources = find_sources(given, progress=progress)
+    except MissingFile as error:
+        if any(map(may_be_text, given)):
+            error.args = (f'{error} In Python, give short texts as records: [{{"text": "…"}}].',)
+        raise
+    _check_shared(sources, workers)
+    return choices.applied_to(sources)
+
+
 def _check_options(
-    topics: int | None, seed: int, preset: str | None, vectors: Path | None, base: object
+    topics: int | None, seed: int, preset: str | None, vectors: OwnVectors | None, base: object
 ) -> None:
+    for name, number in {"topics": topics or 0, "seed": seed}.items():
+        if not isinstance(number, int | np.integer):
+            raise WsiError(f"`{name}` is {number!r}. Give a whole number.")
     if topics is not None and not 2 <= topics <= MOST_TOPICS:
         raise WsiError(f"Cannot learn {topics} topics. Ask for 2 to {MOST_TOPICS}.")
     if not 0 <= seed < 2**32:
         raise WsiError(f"The seed {seed} is out of range. Give one from 0 to {2**32 - 1}.")
     if preset not in (None, "paper"):
         raise WsiError(f"There is no preset {preset!r}. The only one is paper.")
-    if vectors and not vectors.is_file():
-        raise WsiError(f"There is no file of vectors {vectors}. Check the path.")
     if base is not None and (topics or preset or vectors):
         raise WsiError(
             "A base model brings its own topics and vectors. "
@@ -221,17 +264,23 @@ def _index(
     write_json(folder / "report.json", report | {"languages": shares, "notices": notices})
 
 
+def _report_coverage(folder: Path, vectors: np.ndarray) -> None:
+    report = read_json(folder / "report.json")
+    coverage = Coverage.of(Vocabulary.load(folder), vectors)
+    report["notices"].append(str(coverage))
+    write_json(folder / "report.json", report | {"vectors": asdict(coverage)})
+
+
 def _learn(
     folder: Path,
     settings: Settings,
-    vectors: Path | None,
+    own: np.ndarray | None,
     lender: Model | None,
     workers: Workers,
     progress: Progress,
 ) -> None:
     indexed = folder.with_name("corpus")
     corpus, vocabulary = Corpus.load(indexed), Vocabulary.load(indexed)
-    own = vectors_for(vocabulary, vectors) if vectors else None
     if lender:
         space = borrow_space(corpus, vocabulary, lender.space, settings.seed, workers, progress)
     elif settings.preset == "paper":

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
@@ -11,13 +11,16 @@ import numpy as np
 from wsi_core.dive.space import Space
 from wsi_core.encoder.names import BUNDLED, encoder_name
 from wsi_core.errors import UnknownWord, WsiError
+from wsi_core.figures.notebook import ShownCut
 from wsi_core.methods.contextual.method import Contextual, lines_of
 from wsi_core.methods.contextual.settings import ContextualSettings
 from wsi_core.methods.stored import StoredModel
+from wsi_core.model import errors_in_python
 from wsi_core.numeric import unit
 from wsi_core.progress import Progress, silent, tracked
 from wsi_core.reading.documents import Context
-from wsi_core.senses.cut import Cut, cut_tree
+from wsi_core.reading.memory import ROW, Held
+from wsi_core.senses.cut import cut_tree
 from wsi_core.senses.headword import Headword, locate_headword, phrase_slots
 from wsi_core.senses.induction import Induction
 from wsi_core.senses.tree import sense_centres
@@ -88,14 +91,17 @@ class Uses:
         return [next(given) if has_word else None for has_word in self.found]
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class InducedCut(Cut):
-    uses: Uses = field(repr=False)
+@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
+class InducedCut(ShownCut):
+    uses: Uses
 
     @classmethod
     def of(cls, uses: Uses, induction: Induction, k: int | None) -> "InducedCut":
         cut = replace(cut_tree(induction, k), encoder=uses.method.encoder_name)
         return cls(**vars(cut), uses=uses)
+
+    def _origins(self) -> list[dict[str, Any]]:
+        return [{ROW: row} for row in np.flatnonzero(self.uses.found).tolist()]
 
     @property
     def labels(self) -> list[str | None]:
@@ -111,25 +117,35 @@ class InducedCut(Cut):
         return self.uses.by_context(encoder.meanings(lines_of(self.uses.mentions)).word_classes)
 
 
+@errors_in_python()
 def induce(
     word: str,
-    sentences: Iterable[str | Context | None],
+    sentences: Iterable[Any],
     k: int | None = None,
     *,
+    text_column: str | None = None,
     encoder: str = BUNDLED,
     language: str | None = None,
     progress: Progress = silent,
 ) -> InducedCut:
     """The senses of a word or phrase in these sentences: k of them, or else as many as suggested.
 
+    They are strings, lists of tokens, `Context`s, or a column of a data frame or of records.
     A sentence's first mention counts, in any case or inflection, unless a `Context` has a span.
     """
     if not isinstance(word, str) or not word.strip() or isinstance(sentences, str):
         raise WsiError('Give a word and a list of sentences, as in induce("bank", sentences).')
-    if not (contexts := [_context(word, sentence) for sentence in sentences]):
+    held = Held.whole(sentences)
+    contexts = [
+        replace(item, word=word) if isinstance(item, Context) else Context(word, text)
+        for item, text in zip(held, held.texts(text_column), strict=True)
+    ]
+    if not contexts:
         raise WsiError(f"There are no sentences. Give some that have “{word}”.")
     uses = Uses.of(contexts, *choose_reader(contexts, language, encoder))
-    return InducedCut.of(uses, uses.grow(k if isinstance(k, int) else None, progress), k)
+    return InducedCut.of(
+        uses, uses.grow(k if isinstance(k, int | np.integer) else None, progress), k
+    )
 
 
 def induce_table(
@@ -174,16 +190,6 @@ def choose_reader(
             "Choose the encoder multilingual; or the language en, if they are in English."
         )
     return language, name
-
-
-def _context(word: str, sentence: object) -> Context:
-    if isinstance(sentence, Context):
-        return replace(sentence, word=word)
-    if isinstance(sentence, str):
-        return Context(word, sentence)
-    if sentence is None or sentence != sentence:  # a data frame's empty cell
-        return Context(word, "")
-    raise WsiError(f"A sentence is of the type {type(sentence).__name__}. Give each as a string.")
 
 
 @cache

@@ -1,35 +1,101 @@
 """The public model: one front for the layers below."""
 
 import logging
-from collections.abc import Iterable, Sequence
+import os
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import fields
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, overload
 
+from wsi_core.errors import WsiError
+from wsi_core.figures.notebook import ShownCut, keyed_vectors, model_html, shown
 from wsi_core.inventory.curated import CuratedModel
-from wsi_core.progress import Progress
+from wsi_core.progress import Progress, silent, tracked
 from wsi_core.reading.documents import Context
 from wsi_core.senses.cut import Cut
+from wsi_core.senses.headword import Headword
 from wsi_core.senses.induction import Method
 from wsi_core.workers import Workers
 
 if TYPE_CHECKING:  # the methods import these on first use, so that `wsi senses` starts quickly
+    import pandas as pd
+    from gensim.models import KeyedVectors
+
+    from wsi_core.exports.exporting import Exported
     from wsi_core.inventory.editor import Editor
     from wsi_core.tagging.decisions import Tag
+
+_FLAG = re.compile(r"(?<=[ (])--([a-z]+(?:-[a-z]+)*)(?: (english|MODEL)\b)?")
+_KEYWORDS = {"all": "vocabulary"}
+
+
+def in_python(message: str) -> str:
+    """With the command's options as keyword arguments: `--base english` as `base="english"`."""
+
+    def keyword(flag: re.Match[str]) -> str:
+        name = _KEYWORDS.get(flag[1], flag[1].replace("-", "_"))
+        return f'{name}="{flag[2]}"' if flag[2] else f"{name}="
+
+    return _FLAG.sub(keyword, message)
+
+
+@contextmanager
+def errors_in_python() -> Iterator[None]:
+    """For the calls that no command makes."""
+    try:
+        yield
+    except WsiError as error:
+        error.args = (in_python(str(error)),)
+        raise
+
+
+def warn(*notices: str | None) -> None:
+    for notice in filter(None, notices):
+        logging.getLogger(__name__).warning(notice)
 
 
 def load(path: str | Path | None = None) -> "Model":
     """Open the model in a folder, or by name. Without either, the bundled English one."""
+    if not isinstance(path, str | os.PathLike | None):
+        raise WsiError(f"A model is named by its folder, not by a {type(path).__name__}.")
     return Model.open(path)
 
 
 class Model(CuratedModel):
     """Topics, vectors and a corpus, with the senses that a person kept. Threads can share it."""
 
+    def _repr_html_(self) -> str:
+        return model_html(self)
+
+    def headword(self, word: str | Headword, pos: str | None = None) -> Headword:
+        if not isinstance(word, str | Headword):
+            raise WsiError(f"{word!r:.60} is not a word. Give one word or phrase, as a string.")
+        return super().headword(word, pos)
+
+    def senses(self, word: str | Headword, k: int | None = None, **options: Any) -> ShownCut:
+        """A word's senses: k of them, or else its kept cut, or else its suggested one.
+
+        `word` may be in any case or inflection, a phrase, or an exact form in double quotes.
+        The options are `pos`, `method`, `encoder` and `sample`, as for `wsi senses`.
+        """
+        return shown(super().senses(word, k, **options), self.corpus)
+
     def edit(self, cut: Cut | str) -> "Editor":
         """Keep and correct a cut, or a word's usual one."""
-        from wsi_core.inventory.editor import Editor
+        from wsi_core.figures.shown_editor import ShownEditor
 
-        return Editor(self, cut if isinstance(cut, Cut) else self.senses(cut))
+        return ShownEditor(self, self._cut(cut))
+
+    def _cut(self, cut: Cut | str) -> Cut:
+        if not isinstance(cut, Cut):
+            return self.senses(cut)
+        if isinstance(cut, ShownCut) and (
+            not cut.corpus or cut.corpus.folder != self.corpus.folder
+        ):
+            raise WsiError(f"This cut is not of {self.name}. Give one from its own `senses`.")
+        return cut
 
     def _grow(self, method: Method, workers: Workers, progress: Progress) -> None:
         """Also what tags all the words quickly."""
@@ -39,32 +105,230 @@ class Model(CuratedModel):
         Lexicon.whole(self, method, None, workers, progress)
 
     def tag_contexts(
-        self,
-        contexts: Sequence[Context],
-        k: int | None = None,
-        *,
-        method: str | None = None,
-        encoder: str | None = None,
+        self, contexts: Iterable[Context], k: int | None = None, **options: Any
     ) -> "list[Tag]":
         """One tag for each context. A word whose tree has fewer than k leaves uses them all."""
+        from wsi_core.reading.memory import Held
         from wsi_core.tagging.tagger import Tagger
 
-        return Tagger(self, k=k, method=method, encoder=encoder).tag_contexts(contexts)
+        if (held := Held.whole(contexts)).first and not held.has_contexts:
+            raise WsiError("Give a list of `Context`s. For texts or a table, use `tag`.")
+        return Tagger(self, k=k, **options).tag_contexts(held.first)
 
+    @overload
+    def tag(self, text: str, *arguments: Any, **options: Any) -> "list[Tag]": ...
+
+    @overload
+    def tag(self, text: Iterable[Any], *arguments: Any, **options: Any) -> Any: ...
+
+    @errors_in_python()
     def tag(
         self,
-        text: str,
+        text: str | Iterable[Any],
         words: str | Iterable[str] | None = None,
         k: int | None = None,
         encoder: str | None = None,
         *,
-        method: str | None = None,
-    ) -> "list[Tag]":
-        """A tag for each mention of `words`, or of every content word that the model knows."""
+        text_column: str | None = None,
+        progress: Progress = silent,
+        **options: Any,
+    ) -> Any:
+        """Tag each mention of `words`, or of every content word that the model knows.
+
+        A string gives a list of tags, and a list of texts gives one such list for each.
+        A data frame, a series or records give a data frame with a row for each mention.
+        A table of contexts, which names a word in each row, comes back with its rows filled in.
+        """
+        from wsi_core.reading.memory import Held
         from wsi_core.tagging.notices import foreign_text, known_words
         from wsi_core.tagging.tagger import Tagger
 
-        words, notices = known_words(self, words)
-        for notice in notices + foreign_text(self, [text]):
-            logging.getLogger(__name__).warning(notice)
-        return Tagger(self, words, k, method=method, encoder=encoder).tag(text)
+        words, notices = known_words(self, None if words is None else _listed(words))
+        warn(*notices)
+        tagger = Tagger(self, words, k, encoder=encoder, **options)
+        held = Held.whole([text] if isinstance(text, str) else text)
+        if held.has_contexts:
+            return tagger.tag_contexts(held.first)
+        if held.is_pandas or held.has_columns or text_column is not None:
+            from wsi_core.tagging.frames import tag_frame
+
+            frame, notices = tag_frame(tagger, held, text_column, progress)
+            warn(*notices)
+            return frame
+        warn(*foreign_text(self, texts := held.texts()))
+        tags = tagger.tag_texts(texts, progress)
+        return tags[0] if isinstance(text, str) else tags
+
+    def word_vectors(self) -> "KeyedVectors":
+        """The content words' vectors, commonest first. Sense vectors lie in the same space."""
+        terms = self.vocabulary.by_frequency
+        terms = terms[self.space.vectors.any(axis=1)[terms]]
+        return keyed_vectors(
+            zip(self.vocabulary.names(terms), self.space.vectors[terms], strict=True)
+        )
+
+    def sense_vectors(
+        self,
+        words: str | Iterable[str] | None = None,
+        k: int | None = None,
+        *,
+        progress: Progress = silent,
+        **options: Any,
+    ) -> "KeyedVectors":
+        """The vector of each sense that `tag` can give, under its id."""
+        from wsi_core.tagging.notices import known_words
+        from wsi_core.tagging.tagger import Tagger
+
+        words, notices = known_words(self, None if words is None else _listed(words))
+        warn(*notices)
+        tagger = Tagger(self, words, k, **options)
+        headwords = tagger.headwords or tagger.every_headword(progress)
+        cuts = map(tagger.senses, tracked(headwords, len(headwords), "Finding senses", progress))
+        return keyed_vectors((sense.id, sense.vector) for cut in cuts for sense in cut)
+
+    @errors_in_python()
+    def compare(
+        self, cut: Cut | str, by: str | None = None, *, against: Any = None, **options: Any
+    ) -> "pd.DataFrame":
+        """The shares of a word's senses `by` a metadata field, or here and `against` other models.
+
+        There is a row for each sense in each group. `low` and `high` bound its share, at 95%.
+        """
+        import pandas as pd
+
+        from wsi_core.comparing.shares import across_corpora, by_field
+
+        cut, others = self._cut(cut), _other_models(by, against)
+        if others:
+            comparison = across_corpora(self, cut, others, **options)
+        else:
+            comparison = by_field(self, cut, by, **options)
+        warn(cut.caveat, comparison.caveat)
+        if not self.provenance.is_at_hand:
+            warn(f"{self.name} has only its example articles to count in.")
+        return pd.DataFrame(comparison.rows())
+
+    @errors_in_python()
+    def discover(
+        self,
+        by: str | None = None,
+        first: Any = (),
+        second: Any = (),
+        *,
+        against: Any = None,
+        top: int = 50,
+        **options: Any,
+    ) -> "pd.DataFrame":
+        """The most clearly polysemous words; or those whose senses differ between two groups.
+
+        The groups are the `first` and `second` values of the field `by`, such as "1945-1975", or
+        this corpus and that of the model `against`. A side that is left out is all the rest.
+        """
+        import pandas as pd
+
+        from wsi_core.comparing.polysemy import most_polysemous
+        from wsi_core.comparing.shifts import Contrast, Shift, find_shifts
+        from wsi_core.figures.comparison import POLYSEMY_COLUMNS, polysemy_rows, shift_summary
+
+        sides = [[str(value) for value in _listed(side)] for side in (first, second)]
+        others = _other_models(by, against)
+        if any(sides) and not by:
+            raise WsiError("`first` and `second` are values of a field. Name the field with `by`.")
+        if not (by or others):
+            rows = polysemy_rows(most_polysemous(self, top, **options))
+            return pd.DataFrame(rows, columns=POLYSEMY_COLUMNS)
+        if len(others) > 1:
+            raise WsiError("Words are ranked between two corpora. Give `against` one model.")
+        if "words" in options:
+            options["words"] = _listed(options["words"])
+        contrast = (
+            Contrast.of_corpora(self, *others) if others else Contrast.of_field(self, by, *sides)
+        )
+        shifts = find_shifts(contrast, **options)
+        rows = [shift.to_dict() for shift in shifts.found[:top]]
+        frame = pd.DataFrame(rows, columns=None if rows else [f.name for f in fields(Shift)])
+        frame.attrs = {"groups": shifts.names, "summary": shift_summary(shifts)}
+        warn(None if rows else frame.attrs["summary"])
+        return frame
+
+    @errors_in_python()
+    def export(self, format: str, out: str | Path | None = None, **options: Any) -> "Exported":
+        """Write the kept words, some `words` or the whole `vocabulary`, as `wsi export` does.
+
+        Without `out`, the file's bytes are the result's `data`.
+        """
+        from wsi_core.exports.exporting import Selection, export
+
+        chosen = {f.name: options.pop(f.name) for f in fields(Selection) if f.name in options}
+        if chosen.get("words") is not None:
+            chosen["words"] = _listed(chosen["words"])
+        exported = export(self, format, out, Selection(**chosen), **options)
+        warn(*exported.notices)
+        return exported
+
+    @errors_in_python()
+    def classify(
+        self,
+        labelled: Any,
+        new: Any,
+        *,
+        word: str | None = None,
+        encoder: str | None = None,
+        progress: Progress = silent,
+        **options: Any,
+    ) -> "pd.DataFrame":
+        """Learn senses from a table of `labelled` contexts, and give `new` back with predictions.
+
+        Each is a file, a data frame, or a list of records or `Context`s, and `new` may be a list of
+        sentences. `word` is the target of the rows that name none.
+        """
+        from wsi_core.supervised.features import encoded
+        from wsi_core.supervised.labelling import label_lines, labelled_columns
+        from wsi_core.supervised.lines import LabelledLines
+        from wsi_core.tagging.frames import context_frame, own_labels, with_answers
+
+        examples, known = context_frame(labelled, word)
+        lines = LabelledLines.of(self, known.contexts)
+        frame, table = context_frame(new, word or lines.only_word)
+        warn(*known.notices(), *lines.notes(), *table.notices())
+        extra = encoded(lines.knowledge, encoder, progress)
+        found = label_lines(lines, table.contexts, extra=extra, progress=progress, **options)
+        columns = labelled_columns(table, found.predictions)
+        return with_answers(frame, table, columns, own_labels(examples))
+
+    def evaluate(
+        self, sets: Any, *, dev: bool = False, progress: Progress = silent, **options: Any
+    ) -> "pd.DataFrame":
+        """Score the senses against labelled contexts, as `wsi evaluate` does: a row for each set.
+
+        `sets` is a path, several, or a table in memory. The options are `k`, `method`, `encoder`.
+        """
+        import pandas as pd
+
+        from wsi_core.evaluation.systems import ModelSystem
+        from wsi_core.evaluation.tasks import evaluate, find_tasks
+        from wsi_core.reading.inputs import paths_or_texts
+
+        if isinstance(given := paths_or_texts(sets), list):
+            tasks = find_tasks([Path(path).expanduser() for path in given], dev=dev)
+        else:
+            with given.as_file() as source:
+                tasks = find_tasks([Path(source.path)])
+        system, rows = ModelSystem(self, **options), {}
+        for task in tasks:
+            result = evaluate(system, task, progress).to_dict()
+            rows[task.name] = result.pop("scores") | result  # type: ignore[operator]
+        return pd.DataFrame.from_dict(rows, orient="index")
+
+
+def _listed(given: Any) -> list[Any]:
+    """One value may stand for a list of it."""
+    return list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+
+
+def _other_models(by: str | None, against: Any) -> list[Model]:
+    if against is None:
+        return []
+    if by:
+        raise WsiError("Compare `by` a field or `against` other models, not both at once.")
+    return [other if isinstance(other, Model) else load(other) for other in _listed(against)]

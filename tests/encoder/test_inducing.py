@@ -82,7 +82,7 @@ def test_one_sentence_many_times_is_one_sense():
         (("bank", "A bank."), "a list of sentences"),
         ((" ", MONEY), "Give a word"),
         (("bank", []), "no sentences"),
-        (("bank", [["a", "bank"]]), "as a string"),
+        (("bank", [b"a bank"]), "as a string"),
         (("shore", MONEY), "No context has"),
         (("bank", MONEY[:2], 3), "from 1 to 2"),
         (("bank", MONEY, 0), "cannot give 0"),

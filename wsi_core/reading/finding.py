@@ -15,6 +15,11 @@ from wsi_core.reading.file_names import with_years
 from wsi_core.reading.source import ARCHIVE, Source
 
 _CLUTTER = re.compile(r"\.|~\$|(__MACOSX|Thumbs\.db|desktop\.ini)$", re.IGNORECASE)
+_SHOWN = 300  # characters
+
+
+class MissingFile(WsiError):
+    """Something that was taken for a path names nothing."""
 
 
 def find_sources(inputs: Iterable[str | Path], *, progress: Progress = silent) -> list[Source]:
@@ -53,7 +58,8 @@ def _locate(given: str, progress: Progress) -> list[Path]:
         matches = [Path(match) for match in glob.glob(pattern, recursive=True)]  # noqa: PTH207
         matches = [match for match in matches if not _is_left_out(match)]
     if not matches:
-        raise WsiError(f"There is no file or folder {given!r}. Check the name and the folder.")
+        shown = given if len(given) <= _SHOWN else given[:_SHOWN] + "…"
+        raise MissingFile(f"There is no file or folder {shown!r}. Check the name and the folder.")
     return [
         path.resolve() if path.is_dir() else path.parent.resolve() / path.name for path in matches
     ]

@@ -22,7 +22,7 @@ def typed_records(stream: Stream, kind: str) -> Iterator[Fields]:
 
 def flat_records(stream: Stream, kind: str) -> Iterator[Record]:
     try:
-        yield from map(_flat, typed_records(stream, kind))
+        yield from map(flattened, typed_records(stream, kind))
     except RecursionError:
         raise UnreadableFile("its JSON is nested too deeply. Flatten the records.") from None
 
@@ -47,7 +47,7 @@ def as_cell(value: Any) -> str:
     return str(value)
 
 
-def _flat(fields: Fields) -> Record:
+def flattened(fields: Fields) -> Record:
     """Turn `fields` itself into strings, with nested names joined by dots."""
     nested = []
     for name, value in fields.items():
@@ -58,7 +58,7 @@ def _flat(fields: Fields) -> Record:
         elif type(value) is not str:
             fields[name] = as_cell(value)
     for name in nested:
-        fields.update({f"{name}.{key}": cell for key, cell in _flat(fields.pop(name)).items()})
+        fields.update({f"{name}.{key}": cell for key, cell in flattened(fields.pop(name)).items()})
     return fields
 
 

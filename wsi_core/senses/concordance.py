@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from wsi_core.caching import cached_while_alive
+from wsi_core.errors import WsiError
 from wsi_core.reading.documents import Context
 from wsi_core.senses.cut import Cut
 from wsi_core.senses.frames import Frame
@@ -43,9 +44,11 @@ class LineQuery:
 
 
 def select_lines(
-    cut: Cut, corpus: Corpus, query: LineQuery, among: np.ndarray | None = None
+    cut: Cut, corpus: Corpus | None, query: LineQuery, among: np.ndarray | None = None
 ) -> np.ndarray:
     """Indexes into the cut's mentions. Lines given as `among` keep their order by default."""
+    if query.order not in ORDERS:
+        raise WsiError(f"Lines have no order {query.order!r}. Choose from: {', '.join(ORDERS)}.")
     induction, mentions = cut.induction, cut.induction.mentions
     wanted = np.ones(len(mentions), bool)
     if query.sense is not None:
@@ -106,7 +109,7 @@ def _spellings(mentions: Mentions, offset: int) -> np.ndarray:
 
 
 @cached_while_alive
-def _containing(mentions: Mentions, corpus: Corpus, needle: str) -> np.ndarray:
+def _containing(mentions: Mentions, corpus: Corpus | None, needle: str) -> np.ndarray:
     decode, reach = mentions.text.decode, _SEARCHED_BYTES
 
     def has_needle(start: int, end: int) -> bool:
@@ -118,6 +121,8 @@ def _containing(mentions: Mentions, corpus: Corpus, needle: str) -> np.ndarray:
         return needle in (left + _PARAGRAPH_END.split(decode(end, end + reach))[0]).casefold()
 
     in_text = np.fromiter(map(has_needle, *(side.tolist() for side in mentions.byte_spans)), bool)
+    if corpus is None:
+        return in_text
     documents, inverse = np.unique(corpus.document_of(mentions.positions), return_inverse=True)
     in_source = [needle in corpus.source(document).casefold() for document in documents.tolist()]
     return in_text | np.array(in_source, bool)[inverse]
@@ -133,11 +138,12 @@ def concordance_row(
 
 
 def concordance_rows(
-    cut: Cut, corpus: Corpus, mentions: Mentions, senses: np.ndarray
+    cut: Cut, corpus: Corpus | None, mentions: Mentions, senses: np.ndarray
 ) -> Iterator[dict[str, Any]]:
-    """Some mentions in a corpus, each with its index into the cut."""
+    """Some mentions, perhaps in a corpus, each with its index into the cut."""
     names = [*((sense.id, sense.label) for sense in cut), ("", "")]
-    lines = zip(corpus.quote(mentions), senses.tolist(), mentions.copies.tolist(), strict=True)
+    quoted = corpus.quote(mentions) if corpus else mentions.sentences()
+    lines = zip(quoted, senses.tolist(), mentions.copies.tolist(), strict=True)
     for line, sense, copies in lines:
         sense_id, label = names[sense]
         yield concordance_row(cut.word, sense_id, label, line, copies)

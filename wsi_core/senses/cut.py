@@ -35,10 +35,10 @@ class Sense:
     count: int  # of mentions, with a repeated sentence counted once
     topics: tuple[Topic, ...]  # weightiest first
     words: tuple[str, ...]  # the most typical
-    best_lines: Mapping[int, Context] = field(repr=False, hash=False)  # by index of the mention
+    best_lines: Mapping[int, Context] = field(hash=False)  # by index of the mention
     stability: float | None  # how well it comes back in half of the passages, 0 to 1
     leaves: tuple[int, ...]
-    vector: np.ndarray = field(repr=False, compare=False)
+    vector: np.ndarray = field(compare=False)
     pos: str = ""
     synonyms: tuple[str, ...] = ()  # words that could stand in its place
     phrase: str = ""  # the fixed phrase or the name that most of its lines are, if any
@@ -47,6 +47,9 @@ class Sense:
     # Only a kept sense has these.
     definition: str = ""
     parent: str | None = None  # the id of the sense that it is nested in
+
+    def __repr__(self) -> str:
+        return f"<Sense {self.id}: {self.label} ({self.share:.0%})>"
 
     @property
     def examples(self) -> tuple[str, ...]:

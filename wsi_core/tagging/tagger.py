@@ -12,6 +12,7 @@ import numpy as np
 from wsi_core.encoder.word_classes import WORD_CLASSES
 from wsi_core.errors import UnknownWord, WsiError
 from wsi_core.inventory.curated import CuratedModel
+from wsi_core.numeric import split_by_cost
 from wsi_core.progress import Progress, silent, tracked
 from wsi_core.reading.documents import Annotation, Context
 from wsi_core.senses.cut import Cut
@@ -24,6 +25,7 @@ from wsi_core.text.locating import index_texts, locate
 from wsi_core.text.readings import Reading
 from wsi_core.text.vocabulary import Vocabulary
 
+_BATCH_CHARACTERS = 400_000
 _REMEMBERED_CUTS = 2048
 _REMEMBERED_FORMS = 500_000
 _WORDS_WORTH_STORING = 8000  # from here on, the lexicon of all words costs little more
@@ -80,9 +82,35 @@ class Tagger:
             self.model.induce(headword, encoder=self.encoder, progress=progress)
 
     def tag(self, text: str) -> list[Tag]:
+        return self.tag_texts([text])[0]
+
+    def tag_texts(self, texts: Sequence[str], progress: Progress = silent) -> list[list[Tag]]:
+        """The tags of each text."""
         if self.encoder:
-            self.refine_words()
-        return self.decide([text]).tags(self.model.vocabulary.terms)
+            self.refine_words(progress)
+        costs = np.array([len(text) for text in texts]) / _BATCH_CHARACTERS
+        batches = split_by_cost(np.arange(len(texts)), costs) if texts else []
+        if costs.sum() > 1 and self.headwords is None:  # else each batch would grow them anew
+            self._store_trees(progress)
+        tags: list[list[Tag]] = [[] for _ in texts]
+        for rows in tracked(batches, len(batches), "Tagging", progress):
+            decisions = self.decide([texts[row] for row in rows])
+            found = decisions.tags(self.model.vocabulary.terms)
+            for row, tag in zip(rows[decisions.texts].tolist(), found, strict=True):
+                tags[row].append(tag)
+        return tags
+
+    def _store_trees(self, progress: Progress) -> None:
+        if self.method.stores_trees:
+            self.model.grow_trees(method=self.method.name, progress=progress)
+
+    def every_headword(self, progress: Progress = silent) -> list[Headword]:
+        """What is tagged when no words are named, with its trees ready."""
+        if self.encoder:
+            self.refine_words()  # which refuses
+        self._store_trees(progress)
+        terms = self._vocabulary.by_frequency.tolist()
+        return [*(Headword.of_term(self._vocabulary, term) for term in terms), *self._kept_phrases]
 
     def decide(
         self,

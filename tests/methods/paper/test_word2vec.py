@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from gensim.models import KeyedVectors
 
-from wsi_core.dive.word2vec import read_word2vec
+from wsi_core.dive.word2vec import read_keyed, read_word2vec
 from wsi_core.errors import WsiError
 
 
@@ -55,3 +55,8 @@ def test_a_bad_file_is_refused_with_its_cause(tmp_path, content, cause):
     (tmp_path / "v").write_bytes(content)
     with pytest.raises(WsiError, match=cause):
         read_word2vec(tmp_path / "v", ["bank"])
+
+
+def test_an_acronym_has_its_own_vector_or_else_that_of_its_lower_case(keyed):
+    vectors = read_keyed(keyed, ["BANK", "bank", "AÑO"])
+    np.testing.assert_array_equal(vectors, [keyed["BANK"], keyed["bank"], keyed["año"]])
