@@ -136,8 +136,8 @@ def rebuild(data: Path, folder: Path) -> None:
 
     parts, out, kept = unpack_enwiki(data, folder / "texts"), folder / "growing", []
     model = wsi_core.build(parts[:3], out)
-    for cut in map(model.senses, REBUILT_WORDS):
-        cut = model.edit(model.senses(cut.word, min(cut.max_k, max(cut.k, 4)))).keep()
+    for usual in map(model.senses, REBUILT_WORDS):
+        cut = model.edit(model.senses(usual.word, min(usual.max_k, max(usual.k, 4)))).keep()
         kept.append((cut, senses_of_lines(model, cut)))
     model, stayed, pairs = wsi_core.build(parts, out), list[bool](), list[tuple[Sense, Sense]]()
     for before, lines in kept:

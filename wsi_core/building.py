@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import nullcontext
 from dataclasses import asdict, dataclass, replace
 from functools import cache, partial
+from numbers import Integral
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +16,7 @@ from wsi_core.dive.learning import borrow_space, learn_space
 from wsi_core.dive.word2vec import Coverage, OwnVectors
 from wsi_core.errors import WsiError
 from wsi_core.inventory.database import identity_last_in
-from wsi_core.model import Model, errors_in_python, in_python, load, warn
+from wsi_core.model import Model, check_type, errors_in_python, in_python, load, warn
 from wsi_core.progress import Progress, silent
 from wsi_core.reading.choices import Choices, TextColumns
 from wsi_core.reading.finding import MissingFile, find_sources
@@ -92,8 +93,8 @@ def build(
     seed give the same model for any `workers`, here or on the Dask cluster at `scheduler`.
     A model already in `out` stays whole until the new one is; a stopped build resumes.
     """
-    if not isinstance(out, str | os.PathLike):
-        raise WsiError(f"`out` is of the type {type(out).__name__}. Name a folder for the model.")
+    check_type("out", out, str | os.PathLike, "a folder for the model")
+    check_type("base", base, str | os.PathLike | Model | None, "a model, or its folder or name")
     out = Path(out).expanduser().resolve()
     check_destination(out)
     replaced = identity_in(out)
@@ -135,7 +136,7 @@ def build(
             [(source.name, source.stamp) for source in sources],
         )
         data = staging.data
-        fitted = cache(lambda: own and own.fitted_to(Vocabulary.load(data / "corpus")))
+        fitted = cache(lambda: own.fitted_to(Vocabulary.load(data / "corpus")) if own else None)
 
         def index(folder: Path) -> None:
             _index(folder, sources, settings, lender, pool, progress)
@@ -182,9 +183,8 @@ def _sources(
 def _check_options(
     topics: int | None, seed: int, preset: str | None, vectors: OwnVectors | None, base: object
 ) -> None:
-    for name, number in {"topics": topics or 0, "seed": seed}.items():
-        if not isinstance(number, int | np.integer):
-            raise WsiError(f"`{name}` is {number!r}. Give a whole number.")
+    check_type("topics", topics, Integral | None, "a whole number")
+    check_type("seed", seed, Integral, "a whole number")
     if topics is not None and not 2 <= topics <= MOST_TOPICS:
         raise WsiError(f"Cannot learn {topics} topics. Ask for 2 to {MOST_TOPICS}.")
     if not 0 <= seed < 2**32:

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import fields
+from numbers import Integral
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, overload
 
@@ -51,6 +52,11 @@ def errors_in_python() -> Iterator[None]:
         raise
 
 
+def check_type(name: str, value: object, kind: Any, wanted: str) -> None:
+    if not isinstance(value, kind):
+        raise WsiError(f"`{name}` is {value!r:.60}. Give {wanted}.")
+
+
 def warn(*notices: str | None) -> None:
     for notice in filter(None, notices):
         logging.getLogger(__name__).warning(notice)
@@ -58,8 +64,7 @@ def warn(*notices: str | None) -> None:
 
 def load(path: str | Path | None = None) -> "Model":
     """Open the model in a folder, or by name. Without either, the bundled English one."""
-    if not isinstance(path, str | os.PathLike | None):
-        raise WsiError(f"A model is named by its folder, not by a {type(path).__name__}.")
+    check_type("path", path, str | os.PathLike | None, "a model's folder or name")
     return Model.open(path)
 
 
@@ -70,8 +75,7 @@ class Model(CuratedModel):
         return model_html(self)
 
     def headword(self, word: str | Headword, pos: str | None = None) -> Headword:
-        if not isinstance(word, str | Headword):
-            raise WsiError(f"{word!r:.60} is not a word. Give one word or phrase, as a string.")
+        check_type("word", word, str | Headword, "one word or phrase, as a string")
         return super().headword(word, pos)
 
     def senses(self, word: str | Headword, k: int | None = None, **options: Any) -> ShownCut:
@@ -143,7 +147,7 @@ class Model(CuratedModel):
         from wsi_core.tagging.notices import foreign_text, known_words
         from wsi_core.tagging.tagger import Tagger
 
-        words, notices = known_words(self, None if words is None else _listed(words))
+        words, notices = known_words(self, _words(words))
         warn(*notices)
         tagger = Tagger(self, words, k, encoder=encoder, **options)
         held = Held.whole([text] if isinstance(text, str) else text)
@@ -162,7 +166,6 @@ class Model(CuratedModel):
     def word_vectors(self) -> "KeyedVectors":
         """The content words' vectors, commonest first. Sense vectors lie in the same space."""
         terms = self.vocabulary.by_frequency
-        terms = terms[self.space.vectors.any(axis=1)[terms]]
         return keyed_vectors(
             zip(self.vocabulary.names(terms), self.space.vectors[terms], strict=True)
         )
@@ -179,7 +182,7 @@ class Model(CuratedModel):
         from wsi_core.tagging.notices import known_words
         from wsi_core.tagging.tagger import Tagger
 
-        words, notices = known_words(self, None if words is None else _listed(words))
+        words, notices = known_words(self, _words(words))
         warn(*notices)
         tagger = Tagger(self, words, k, **options)
         headwords = tagger.headwords or tagger.every_headword(progress)
@@ -230,8 +233,8 @@ class Model(CuratedModel):
         from wsi_core.comparing.shifts import Contrast, Shift, find_shifts
         from wsi_core.figures.comparison import POLYSEMY_COLUMNS, polysemy_rows, shift_summary
 
-        sides = [[str(value) for value in _listed(side)] for side in (first, second)]
-        others = _other_models(by, against)
+        check_type("top", top, Integral, "a whole number")
+        sides, others = [_values(first), _values(second)], _other_models(by, against)
         if any(sides) and not by:
             raise WsiError("`first` and `second` are values of a field. Name the field with `by`.")
         if not (by or others):
@@ -240,7 +243,7 @@ class Model(CuratedModel):
         if len(others) > 1:
             raise WsiError("Words are ranked between two corpora. Give `against` one model.")
         if "words" in options:
-            options["words"] = _listed(options["words"])
+            options["words"] = _words(options["words"])
         contrast = (
             Contrast.of_corpora(self, *others) if others else Contrast.of_field(self, by, *sides)
         )
@@ -259,9 +262,9 @@ class Model(CuratedModel):
         """
         from wsi_core.exports.exporting import Selection, export
 
+        check_type("out", out, str | os.PathLike | None, "the path of a file")
         chosen = {f.name: options.pop(f.name) for f in fields(Selection) if f.name in options}
-        if chosen.get("words") is not None:
-            chosen["words"] = _listed(chosen["words"])
+        chosen["words"] = _words(chosen.get("words"))
         exported = export(self, format, out, Selection(**chosen), **options)
         warn(*exported.notices)
         return exported
@@ -326,7 +329,23 @@ def _listed(given: Any) -> list[Any]:
     return list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
 
 
+def _words(given: Any) -> list[str] | None:
+    if given is None:
+        return None
+    for word in (words := _listed(given)):
+        check_type("word", word, str, "each word as a string")
+    return words
+
+
+def _values(given: Any) -> list[str]:
+    """Of a field. A range may have gaps in the corpus."""
+    if isinstance(given, range) and given and given.step == 1:
+        return [f"{given[0]}-{given[-1]}"]
+    return list(map(str, _listed(given)))
+
+
 def _other_models(by: str | None, against: Any) -> list[Model]:
+    check_type("by", by, str | None, "the name of one field")
     if against is None:
         return []
     if by:

@@ -154,7 +154,7 @@ def test_comparing_and_discovering_give_the_commands_rows(grown, capsys):
     shifts = printed("discover", "--by", "subject", "--first", "money", "--second", "river")
     found = grown.discover("subject", "money", ["river"])
     assert found["word"].tolist() == [row["word"] for row in shifts["words"]] == ["bank"]
-    assert "word" in grown.discover("year", range(1950, 1980))
+    assert "word" in grown.discover("year", range(1900, 1980))
 
 
 def test_classifying_gives_the_commands_answers_in_the_labels_own_type(model, tmp_path):
@@ -184,15 +184,17 @@ def test_a_frame_is_scored_as_its_file_is(model, tmp_path):
 @pytest.mark.parametrize(
     ("call", "message"),
     [
-        (lambda model: model.senses(["bank"]), "not a word"),
+        (lambda model: model.senses(["bank"]), "as a string"),
         (lambda model: model.tag(42), "type int"),
-        (lambda model: model.tag(MONEY, 42), "not a word"),
+        (lambda model: model.tag(MONEY, 42), "as a string"),
         (lambda model: model.tag(BANKS, text_column="body"), "Give text_column= one of: "),
         (lambda model: model.tag_contexts([MONEY]), "list of `Context`s"),
         (lambda model: model.senses("bank").lines("best"), "Choose from: typical"),
         (lambda model: model.senses("bank").lines(sense="rock#1"), "Choose from: bank#1"),
         (lambda model: model.compare("bank", "year", against=model), "not both"),
         (lambda model: model.compare("bank", against=model), "with itself"),
+        (lambda model: model.compare("bank", ["year"]), "one field"),
+        (lambda model: model.export("csv", words=[3]), "as a string"),
         (lambda model: model.discover(first=1950), "Name the field"),
         (lambda model: model.export("csv"), r"\(words=\) or all \(vocabulary=\)"),
         (lambda model: model.classify(BANKS, BANKS, word="bank"), "label"),

@@ -148,8 +148,8 @@ class OwnVectors:
                 f"Cannot take vectors from an object of the type {type(given).__name__}. "
                 "Give gensim's KeyedVectors, or the path of a word2vec file."
             )
-        parts = repr(keyed.index_to_key).encode(), np.ascontiguousarray(keyed.vectors).data
-        return cls("KeyedVectors", list(map(zlib.crc32, parts)), keyed)
+        keys, numbers = repr(keyed.index_to_key).encode(), np.ascontiguousarray(keyed.vectors)
+        return cls("KeyedVectors", (zlib.crc32(keys), zlib.crc32(numbers.data)), keyed)
 
     def fitted_to(self, vocabulary: Vocabulary) -> np.ndarray:
         """A row for each term. Vectors that fit the corpus badly are refused."""
@@ -177,7 +177,7 @@ class Coverage:
     @classmethod
     def of(cls, vocabulary: Vocabulary, vectors: np.ndarray) -> "Coverage":
         terms = vocabulary.by_frequency
-        known, counts = vectors.any(axis=1)[terms], vocabulary.counts[terms]
+        known, counts = np.asarray(vectors.any(axis=1))[terms], vocabulary.counts[terms]
         share = float(1 - counts[~known].sum() / max(1, counts.sum()))
         missing = vocabulary.names(terms[~known][:_NAMED])
         return cls(int(known.sum()), len(terms), round(share, 4), missing)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, fields
+from itertools import compress
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -139,12 +140,13 @@ def model_html(model: CuratedModel) -> str:
 
 
 def keyed_vectors(pairs: Iterable[tuple[str, np.ndarray]]) -> "KeyedVectors":
+    """Without any vector of zeros, whose cosines gensim would give as NaN."""
     from gensim.models import KeyedVectors
 
     vectors = dict(pairs)
     matrix = np.stack(list(vectors.values()))
-    keyed = KeyedVectors(matrix.shape[1])
-    keyed.add_vectors(list(vectors), matrix)
+    keyed, is_known = KeyedVectors(matrix.shape[1]), np.asarray(matrix.any(axis=1))
+    keyed.add_vectors(list(compress(vectors, is_known)), matrix[is_known])
     return keyed
 
 

@@ -95,16 +95,19 @@ class Held:
 
     def texts(self, column: object = None) -> list[str]:
         """Each item's text; empty if it has none."""
-        if not (records := list(self.records())):
-            return []
-        names = list({name: None for record in records for name in record if name != ROW})
+        records = list(self.records())
+        if not (names := list({name: None for own in records for name in own if name != ROW})):
+            return [""] * len(records)
         wanted = [] if column is None else [str(column)]
         if wanted and not find_column(names, map(plain_name, wanted)):
             raise TextColumnNeeded(
                 f"There is no column {column!r}. Give --text-column one of: {', '.join(names)}.",
                 names,
             )
-        sample = records[:: 1 + len(records) // _SAMPLE]
+        sample = [
+            {name: record.get(name, "") for name in names}
+            for record in records[:: 1 + len(records) // _SAMPLE]
+        ]
         try:
             chosen = names[0] if len(names) == 1 else choose_text_column(sample, wanted)
         except TextColumnNeeded as error:

@@ -264,7 +264,8 @@ def cut_tree(induction: Induction, k: int | None = None, *, examples: int = EXAM
     k = tree.suggested_k if k is None else k
     if not isinstance(k, int | np.integer) or not 1 <= k <= tree.max_k:
         choice = f"Choose a number from 1 to {tree.max_k}" if tree.max_k > 1 else "Choose 1"
-        raise WsiError(f"The tree of {induction.headword} cannot give {k} senses. {choice}.")
+        asked = repr(k) if isinstance(k, str) else k
+        raise WsiError(f"The tree of {induction.headword} cannot give {asked} senses. {choice}.")
     groups = tree.groups(k)
     return Cut(
         induction,

@@ -85,7 +85,7 @@ def with_answers(
         for name, cells in columns.items()
         if name not in table.columns or name.casefold().startswith("predict_")
     }
-    return frame.assign(**answers)
+    return frame.assign(**answers).astype({"predict_confidence": float})
 
 
 def own_labels(frame: pd.DataFrame) -> dict[str, Any]:
