@@ -146,7 +146,7 @@ def test_a_base_lends_its_topics_and_the_lines_are_the_corpus_own(tmp_path, out,
         ({"preset": "fast"}, "no preset"),
         ({"vectors": "absent.bin"}, "no file of vectors"),
         ({"base": "absent"}, "no model"),
-        ({"base": "english", "topics": 9}, "Leave out --topics"),
+        ({"base": "english", "topics": 9}, "Leave out the topics"),
     ],
 )
 def test_an_impossible_option_is_refused(shared_texts, out, options, message):

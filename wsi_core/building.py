@@ -194,7 +194,7 @@ def _check_options(
     if base is not None and (topics or preset or vectors):
         raise WsiError(
             "A base model brings its own topics and vectors. "
-            "Leave out --topics, --preset and --vectors."
+            "Leave out the topics, the preset and the vectors (--topics, --preset, --vectors)."
         )
 
 
@@ -202,8 +202,8 @@ def _check_base(lender: Model | None, code: str | None) -> None:
     if lender and code not in (None, UNKNOWN) and not lender.vocabulary.language.is_like(str(code)):
         raise WsiError(
             f"The texts are in {Language(str(code)).name}, but the base model {lender.name} is in "
-            f"{lender.vocabulary.language.name}. Leave out --base, or set --language "
-            f"{lender.language} if they are the same."
+            f"{lender.vocabulary.language.name}. Leave out the base (--base), or if they are the "
+            f"same, set the language (--language) to {lender.language}."
         )
 
 

@@ -67,7 +67,7 @@ def test_a_stopped_build_resumes_only_with_the_same_texts(from_file, tmp_path):
         (["We fished from the bank."], {}, "no file or folder.*as records"),
         (3.5, {}, "type float"),
         (pd.DataFrame({"text": [None, ""]}), {}, "no text"),
-        (RECORDS, {"text_column": "body"}, "no column 'body'. Give text_column= one of"),
+        (RECORDS, {"text_column": "body"}, "no column 'body'.*text_column="),
         (RECORDS, {"topics": "8"}, "whole number"),
         (RECORDS, {"out": None}, "Give a folder"),
         (RECORDS, {"base": 3}, "Give a model"),

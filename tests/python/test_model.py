@@ -187,7 +187,7 @@ def test_a_frame_is_scored_as_its_file_is(model, tmp_path):
         (lambda model: model.senses(["bank"]), "as a string"),
         (lambda model: model.tag(42), "type int"),
         (lambda model: model.tag(MONEY, 42), "as a string"),
-        (lambda model: model.tag(BANKS, text_column="body"), "Give text_column= one of: "),
+        (lambda model: model.tag(BANKS, text_column="body"), r"\(text_column=\) from: "),
         (lambda model: model.tag_contexts([MONEY]), "list of `Context`s"),
         (lambda model: model.senses("bank").lines("best"), "Choose from: typical"),
         (lambda model: model.senses("bank").lines(sense="rock#1"), "Choose from: bank#1"),

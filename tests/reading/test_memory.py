@@ -106,7 +106,7 @@ def test_a_first_text_longer_than_any_opening_is_read_whole():
         ([*TEXTS, object()], "Item 2 is of the type object"),
         ({"text": TEXTS}, "pandas.DataFrame"),
         (pd.DataFrame([TEXTS], columns=["text", "text"]), "Several columns"),
-        (pd.DataFrame({"before": TEXTS, "after": TEXTS}), "one of: before, after"),
+        (pd.DataFrame({"before": TEXTS, "after": TEXTS}), ": before, after"),
         ([[101, 2023, 102]], "which column"),
         (iter(()), "no texts"),
     ],

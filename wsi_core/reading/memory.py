@@ -101,7 +101,8 @@ class Held:
         wanted = [] if column is None else [str(column)]
         if wanted and not find_column(names, map(plain_name, wanted)):
             raise TextColumnNeeded(
-                f"There is no column {column!r}. Give --text-column one of: {', '.join(names)}.",
+                f"There is no column {column!r}. "
+                f"Choose the text column (--text-column) from: {', '.join(names)}.",
                 names,
             )
         sample = [
