@@ -35,10 +35,10 @@ class Sense:
     count: int  # of mentions, with a repeated sentence counted once
     topics: tuple[Topic, ...]  # weightiest first
     words: tuple[str, ...]  # the most typical
-    best_lines: Mapping[int, Context] = field(repr=False, hash=False)  # by index of the mention
+    best_lines: Mapping[int, Context] = field(hash=False)  # by index of the mention
     stability: float | None  # how well it comes back in half of the passages, 0 to 1
     leaves: tuple[int, ...]
-    vector: np.ndarray = field(repr=False, compare=False)
+    vector: np.ndarray = field(compare=False)
     pos: str = ""
     synonyms: tuple[str, ...] = ()  # words that could stand in its place
     phrase: str = ""  # the fixed phrase or the name that most of its lines are, if any
@@ -47,6 +47,9 @@ class Sense:
     # Only a kept sense has these.
     definition: str = ""
     parent: str | None = None  # the id of the sense that it is nested in
+
+    def __repr__(self) -> str:
+        return f"<Sense {self.id}: {self.label} ({self.share:.0%})>"
 
     @property
     def examples(self) -> tuple[str, ...]:
@@ -261,7 +264,8 @@ def cut_tree(induction: Induction, k: int | None = None, *, examples: int = EXAM
     k = tree.suggested_k if k is None else k
     if not isinstance(k, int | np.integer) or not 1 <= k <= tree.max_k:
         choice = f"Choose a number from 1 to {tree.max_k}" if tree.max_k > 1 else "Choose 1"
-        raise WsiError(f"The tree of {induction.headword} cannot give {k} senses. {choice}.")
+        asked = repr(k) if isinstance(k, str) else k
+        raise WsiError(f"The tree of {induction.headword} cannot give {asked} senses. {choice}.")
     groups = tree.groups(k)
     return Cut(
         induction,
