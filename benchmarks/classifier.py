@@ -1,6 +1,8 @@
 """The hybrid classifier's speed, and the accuracy of supervised disambiguation.
 
-python -m benchmarks.classifier DATA_FOLDER [speed] [drag] [accuracy] [tables] [toy] [--model DIR]
+python -m benchmarks.classifier DATA_FOLDER [PART...] [--model DIR]
+
+The parts are speed, drag, accuracy, calibration, tables and toy.
 """
 
 import argparse
@@ -10,6 +12,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
+from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TypeVar
@@ -170,6 +173,31 @@ def accuracy(data: Path, model: Model) -> None:
         )
 
 
+def calibration_error(confidences: np.ndarray, right: np.ndarray) -> float:
+    """The mean gap between confidence and accuracy, in ten bins of equally many lines."""
+    bins = np.array_split(np.argsort(confidences, kind="stable"), 10)
+    return float(np.mean([abs(confidences[own].mean() - right[own].mean()) for own in bins]))
+
+
+def calibration(data: Path, model: Model) -> None:
+    """Each row is the mean of three random draws of each word, tested on 1,000 other lines."""
+    words = [read_contexts(data / f"eval/senseval/{w}.pos").contexts for w in ("line", "interest")]
+    print("Lines  λ       Right  Confidence  Calibration error  Brier")
+    for size, compliance in product((20, 100, 1000), (None, 0.7)):
+        runs = []
+        for contexts, seed in product(words, range(3)):
+            distinct = list({context.text: context for context in contexts}.values())
+            drawn = [distinct[i] for i in np.random.default_rng(seed).permutation(len(distinct))]
+            known, new = LabelledLines.of(model, drawn[:size]), drawn[-1000:]
+            found = label_lines(known, new, compliance=compliance).predictions
+            right = np.array([p.sense == c.label for p, c in zip(found, new, strict=True)])
+            sure = np.array([prediction.confidence or 0 for prediction in found])
+            brier = np.mean((sure - right) ** 2)
+            runs.append((right.mean(), sure.mean(), calibration_error(sure, right), brier))
+        row = "{:5}  {:6}  {:5.1%}  {:10.1%}  {:17.1%}  {:5.3f}"
+        print(row.format(size, str(compliance or "chosen"), *np.mean(runs, axis=0)))
+
+
 def tables(data: Path, model: Model) -> None:
     """Each cell is: alone, hybrid with nested λ, hybrid with the best λ in hindsight."""
     files = sorted((data / "eval/five-words").glob("*.tsv"))
@@ -208,7 +236,7 @@ def toy(data: Path, model: Model) -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (speed, drag, accuracy, tables, toy)}
+    parts = {part.__name__: part for part in (speed, drag, accuracy, calibration, tables, toy)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("parts", nargs="*", help="(default: speed drag accuracy)")
