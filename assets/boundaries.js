@@ -1,15 +1,13 @@
 // Decision regions. T and C arrive once, for every cell; a new λ only blends and repaints them.
 
+import { written } from "./boundaries_axis.js";
+import { Panel, clamp, marker, winner } from "./boundaries_panel.js";
 import { element } from "./dom.js";
 
 const FIGURE_2 = [0, 0.5, 0.8];
-const TIE = 1e-7;
 const MOST_ZOOM = 24;
-const SHAPES = [[5, 0.45], [4, 1], [3, 1], [16, 1], [4, 0.45], [5, 1], [6, 0.55], [3, 0.4]];
 const CHART = { left: 38, top: 8, width: 272, height: 96 };
-
-const percent = (share) => `${Math.round(100 * share)}%`;
-const clamp = (value, low, high) => Math.min(high, Math.max(low, value));
+const NEAR = 7; // pixels, within which the pointer is on a test point or on the pin
 
 /** The layout of `wsi_core.figures.boundaries.pack`. Rows are the grid's cells, then the tests. */
 function unpack(bytes) {
@@ -22,211 +20,6 @@ function unpack(bytes) {
     offset += 4 * count;
   }
   return { ...scene, cells: scene.size ** 2, count: scene.classes.length };
-}
-
-function winner({ low, high, count }, row, lambda) {
-  let best = 0;
-  let most = -1;
-  for (let index = 0, at = row * count; index < count; index++, at++) {
-    const blended = (1 - lambda) * low[at] + lambda * high[at];
-    if (blended > most + TIE || (blended > most - TIE && low[at] > low[row * count + best])) {
-      best = index;
-      most = blended;
-    }
-  }
-  return best;
-}
-
-function marker(context, x, y, radius, index) {
-  const [corners, waist] = SHAPES[index % SHAPES.length];
-  const steps = waist < 1 ? 2 * corners : corners;
-  context.beginPath();
-  for (let step = 0; step < steps; step++) {
-    const angle = (2 * Math.PI * (step + (steps === 4 ? 0.5 : 0))) / steps;
-    const reach = radius * (waist < 1 ? 1.4 * (step % 2 ? waist : 1) : 1);
-    context.lineTo(x + reach * Math.sin(angle), y - reach * Math.cos(angle));
-  }
-  context.closePath();
-  context.fill();
-  context.stroke();
-}
-
-/** One square picture. Positions are fractions of the grid, from its top left. */
-class Panel {
-  constructor(board, fixedLambda) {
-    this.board = board;
-    this.fixedLambda = fixedLambda;
-    this.canvas = element("canvas", { tabIndex: 0, role: "img" });
-    this.caption = element("figcaption");
-    this.figure = element("figure", {}, this.caption, this.canvas);
-    this.cells = element("canvas");
-    this.backdrop = element("canvas");
-    this.listen();
-  }
-
-  get lambda() {
-    return this.fixedLambda ?? this.board.lambda;
-  }
-
-  listen() {
-    const { canvas, board } = this;
-    const at = (event) => [event.offsetX / canvas.clientWidth, event.offsetY / canvas.clientWidth];
-    canvas.onpointerdown = (event) => {
-      canvas.setPointerCapture(event.pointerId);
-      this.grip = at(event);
-      board.point(this, ...this.grip);
-    };
-    canvas.onlostpointercapture = () => (this.grip = null);
-    canvas.onpointermove = (event) => {
-      const [x, y] = at(event);
-      if (!this.grip) return board.point(this, x, y);
-      board.move(1, 0, 0, this.grip[0] - x, this.grip[1] - y);
-      this.grip = [x, y];
-    };
-    canvas.onwheel = (event) => {
-      if (event.deltaY > 0 && board.view.zoom === 1) return; // let the page scroll
-      event.preventDefault();
-      board.move(event.deltaY < 0 ? 1.25 : 0.8, ...at(event));
-    };
-    canvas.ondblclick = () => board.move(0);
-    canvas.onkeydown = (event) => {
-      const step = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
-      if (!step[event.key]) return;
-      event.preventDefault();
-      board.nudge(this, ...step[event.key]);
-    };
-  }
-
-  toScreen(x, y) {
-    const { view } = this.board;
-    return [(x - view.x) * view.zoom * this.side, (y - view.y) * view.zoom * this.side];
-  }
-
-  prepare(canvas) {
-    const pixels = Math.round(this.side * devicePixelRatio);
-    if (canvas.width !== pixels || canvas.height !== pixels) canvas.width = canvas.height = pixels;
-    const context = canvas.getContext("2d");
-    context.setTransform(pixels / this.side, 0, 0, pixels / this.side, 0, 0);
-    context.clearRect(0, 0, this.side, this.side);
-    context.imageSmoothingEnabled = false;
-    return context;
-  }
-
-  drawGrid(context, image) {
-    const extent = this.side * this.board.view.zoom;
-    context.drawImage(image, ...this.toScreen(0, 0), extent, extent);
-  }
-
-  /** Whatever does not depend on λ: the hatching, the graphs and the training points. */
-  drawBackdrop() {
-    const { scene, show, places, ink, view } = this.board;
-    const context = this.prepare(this.backdrop);
-    if (show.unlinked.checked) {
-      context.beginPath();
-      for (let x = 0; x < 2 * this.side; x += 8) {
-        context.moveTo(x, 0);
-        context.lineTo(0, x);
-      }
-      Object.assign(context, { strokeStyle: ink, globalAlpha: 0.17, lineWidth: 1 }).stroke();
-      Object.assign(context, { globalCompositeOperation: "destination-in", globalAlpha: 1 });
-      this.drawGrid(context, this.board.unlinked);
-      context.globalCompositeOperation = "source-over";
-    }
-    const spots = places.map((place) => this.toScreen(...place));
-    if (show.graphs.checked) {
-      const paths = scene.colours.map(() => new Path2D());
-      for (let at = 0; at < scene.edges.length; at += 2) {
-        const path = paths[scene.labels[scene.edges[at]]];
-        path.moveTo(...spots[scene.edges[at]]);
-        path.lineTo(...spots[scene.edges[at + 1]]);
-      }
-      paths.forEach((path, index) => {
-        Object.assign(context, { strokeStyle: scene.colours[index], lineWidth: 0.7 }).stroke(path);
-      });
-    }
-    this.markerSize = clamp((this.side / 170) * view.zoom ** 0.4, 2.2, 7);
-    Object.assign(context, { strokeStyle: ink, lineWidth: 0.4 });
-    for (const point of scene.training) {
-      context.fillStyle = scene.colours[scene.labels[point]];
-      marker(context, ...spots[point], this.markerSize, scene.labels[point]);
-    }
-  }
-
-  drawRegions(context) {
-    const { scene, tints, ink, view } = this.board;
-    const { size } = scene;
-    const lambda = this.lambda;
-    const image = new ImageData(size, size);
-    const pixels = new Uint32Array(image.data.buffer);
-    const areas = scene.classes.map(() => 0);
-    const [left, top] = this.toScreen(0, 0);
-    const step = (this.side * view.zoom) / size;
-    context.beginPath();
-    for (let cell = 0; cell < scene.cells; cell++) {
-      const best = winner(scene, cell, lambda);
-      areas[best] += 1 / scene.cells;
-      pixels[cell] = tints[best];
-      const x = left + (cell % size) * step;
-      const y = top + Math.floor(cell / size) * step;
-      if (cell % size && pixels[cell - 1] !== pixels[cell]) context.rect(x, y, 0.8, step);
-      if (cell >= size && pixels[cell - size] !== pixels[cell]) context.rect(x, y, step, 0.8);
-    }
-    if (this.cells.width !== size || this.cells.height !== size) {
-      this.cells.width = this.cells.height = size;
-    }
-    this.cells.getContext("2d").putImageData(image, 0, 0);
-    this.drawGrid(context, this.cells);
-    Object.assign(context, { fillStyle: ink, globalAlpha: 0.6 }).fill();
-    context.globalAlpha = 1;
-    return areas;
-  }
-
-  drawProbe(context) {
-    const { scene, places, probe, ink, view } = this.board;
-    const centre = this.toScreen(...probe.place);
-    Object.assign(context, { strokeStyle: ink, lineWidth: 1 }).beginPath();
-    context.arc(...centre, (scene.radius / scene.width) * view.zoom * this.side, 0, 2 * Math.PI);
-    for (const point of probe.linked) {
-      context.moveTo(...centre);
-      context.lineTo(...this.toScreen(...places[point]));
-    }
-    context.stroke();
-  }
-
-  drawTests(context) {
-    const { scene, places } = this.board;
-    const radius = this.markerSize * (scene.tests.length > 30 ? 1.35 : 1.8);
-    Object.assign(context, { font: `bold ${1.6 * radius}px sans-serif`, lineWidth: 1.5 });
-    Object.assign(context, { textAlign: "center", textBaseline: "middle" });
-    return scene.tests.filter((point, index) => {
-      const right = winner(scene, scene.cells + index, this.lambda) === scene.labels[point];
-      const [x, y] = this.toScreen(...places[point]);
-      context.beginPath();
-      context.arc(x, y, radius, 0, 2 * Math.PI);
-      Object.assign(context, { fillStyle: right ? "#fff" : "#222" }).fill();
-      Object.assign(context, { strokeStyle: scene.colours[scene.labels[point]] }).stroke();
-      context.fillStyle = right ? "#222" : "#fff";
-      context.fillText(right ? "✓" : "✕", x, y + 0.5);
-      return right;
-    }).length;
-  }
-
-  draw(moved) {
-    const { scene } = this.board;
-    if (moved) this.side = this.canvas.clientWidth;
-    if (!this.side) return;
-    if (moved) this.drawBackdrop();
-    const context = this.prepare(this.canvas);
-    const areas = this.drawRegions(context);
-    context.drawImage(this.backdrop, 0, 0, this.side, this.side);
-    this.drawProbe(context);
-    const right = `${this.drawTests(context)} of ${scene.tests.length} test points right`;
-    const shares = scene.classes.map((name, index) => `${name} ${percent(areas[index])}`);
-    const heading = `λ = ${this.lambda.toFixed(2)}: ${right}`;
-    this.caption.replaceChildren(element("b", {}, heading), ` Area: ${shares.join(", ")}`);
-    this.caption.title = shares.join(", ");
-    this.canvas.ariaLabel = `Decision regions at ${heading}. Arrow keys move the pointer.`;
-  }
 }
 
 class Board {
@@ -247,10 +40,10 @@ class Board {
       box.oninput = () => this.redraw(true);
     }
     this.slider.oninput = () => this.redraw(false);
-    root.onchange = () => {
-      const shown = Object.keys(this.show).filter((name) => this.show[name].checked);
-      this.report({ lambda: this.slider.value, show: shown.join("-") || "none" });
-    };
+    this.linkedPin = /^\d+$/.test(address.get("pin")) ? Number(address.get("pin")) : null;
+    root.onchange = () => this.keepView();
+    root.onkeydown = (event) => void (event.key === "Escape" && this.setPinned(false));
+    this.find("unpin").onclick = () => this.setPinned(false);
     this.find("closer").onclick = () => this.move(1.6, 0.5, 0.5);
     this.find("farther").onclick = () => this.move(1 / 1.6, 0.5, 0.5);
     this.find("whole").onclick = () => this.move(0);
@@ -261,9 +54,23 @@ class Board {
     return this.slider.valueAsNumber;
   }
 
+  keepView() {
+    const shown = Object.keys(this.show).filter((name) => this.show[name].checked);
+    const pin = this.isPinned ? String(this.probe.row) : "";
+    this.report({ lambda: this.slider.value, show: shown.join("-") || "none", pin });
+  }
+
+  inOwnUnits(x, y) {
+    const { corner, width, axes } = this.scene;
+    const place = [corner[0] + x * width, corner[1] - y * width];
+    return axes.map(({ origin, unit }, index) => origin + unit * place[index]);
+  }
+
   load(scene) {
     const same = this.scene?.name === scene.name;
-    const spot = same && this.probe.row < scene.cells && this.probe.row;
+    const earlier = this.scene ? (same ? this.probe.row : null) : this.linkedPin;
+    const spot = earlier !== null && earlier < scene.cells + scene.tests.length ? earlier : null;
+    const wasPinned = this.scene ? this.isPinned : this.linkedPin !== null;
     if (!same) this.view = { x: 0, y: 0, zoom: 1 };
     this.scene = scene;
     const [left, top] = scene.corner;
@@ -290,7 +97,10 @@ class Board {
       marker(Object.assign(canvas.getContext("2d"), { fillStyle: colour }), 14, 14, 9, index);
       return canvas;
     });
-    this.inspect(this.panels[0], spot || scene.cells + (scene.tests.length >> 1));
+    const panel = this.probe?.panel ?? this.panels[0];
+    this.inspect(panel, spot ?? scene.cells + (scene.tests.length >> 1));
+    this.isPinned = wasPinned;
+    if (spot === null) this.setPinned(false);
     this.redraw(true);
   }
 
@@ -303,17 +113,41 @@ class Board {
     this.redraw(true);
   }
 
-  point(panel, across, down) {
+  isNear(panel, place, across, down) {
+    const [x, y] = panel.toScreen(...place);
+    return Math.hypot(x - across * panel.side, y - down * panel.side) < NEAR;
+  }
+
+  /** The test point or else the cell at a place in a picture. */
+  rowAt(panel, across, down) {
     const { scene, view, places } = this;
+    const test = scene.tests.findIndex((point) => this.isNear(panel, places[point], across, down));
     const [x, y] = [view.x + across / view.zoom, view.y + down / view.zoom];
-    const reach = 7 / panel.side / view.zoom;
-    const test = scene.tests.findIndex((i) => Math.hypot(places[i][0] - x, places[i][1] - y) < reach);
-    this.inspect(panel, test >= 0 ? scene.cells + test : this.cellAt(x, y));
+    return test >= 0 ? scene.cells + test : this.cellAt(x, y);
+  }
+
+  point(panel, across, down) {
+    if (!this.isPinned) this.inspect(panel, this.rowAt(panel, across, down));
+  }
+
+  /** A click on the pin takes it out, and one elsewhere puts it there. */
+  pin(panel, across, down) {
+    const isOnPin = this.isPinned && this.isNear(panel, this.probe.place, across, down);
+    this.inspect(panel, this.rowAt(panel, across, down));
+    this.setPinned(!isOnPin);
+  }
+
+  setPinned(isPinned) {
+    if (!isPinned && !this.isPinned) return;
+    this.isPinned = isPinned;
+    this.keepView();
+    this.redraw(false);
   }
 
   nudge(panel, right, down) {
     const [x, y] = this.probe.place;
     this.inspect(panel, this.cellAt(x + right / this.scene.size, y + down / this.scene.size));
+    if (this.isPinned) this.keepView();
   }
 
   cellAt(x, y) {
@@ -353,32 +187,33 @@ class Board {
     const { scene, probe } = this;
     const lambda = probe.panel.side ? probe.panel.lambda : this.lambda;
     const best = winner(scene, probe.row, lambda);
-    const x = scene.corner[0] + probe.place[0] * scene.width;
-    const y = scene.corner[1] - probe.place[1] * scene.width;
+    const steps = scene.axes.map(({ unit }) => (unit * scene.width) / scene.size);
+    const where = this.inOwnUnits(...probe.place).map(
+      (value, index) => `${scene.axes[index].name} ${written(value, steps[index])}`,
+    );
     const truth = scene.classes[scene.labels[probe.test]];
-    const what = truth === undefined ? "The spot" : `The ${truth} test point`;
+    const row = scene.rows[probe.test] ? ` in row ${scene.rows[probe.test]}` : "";
+    const what = truth === undefined ? "The spot" : `The ${truth} test point${row}`;
     this.find("spot").textContent =
-      `${what} at (${x.toFixed(3)}, ${y.toFixed(3)}) goes to ` +
-      `${scene.classes[best]} at λ = ${lambda.toFixed(2)}.`;
-    const columns = scene.classes.map((name, index) => {
+      `${what} at (${where.join(", ")}) goes to ${scene.classes[best]} at λ = ${lambda.toFixed(2)}.`;
+    this.find("unpin").hidden = !this.isPinned;
+    const rows = scene.classes.map((name, index) => {
       const at = probe.row * scene.count + index;
       const [low, high] = [scene.low[at], scene.high[at]];
       const links = probe.linked.filter((point) => scene.labels[point] === index).length;
       const changes = scene.changes.subarray(3 * at, 3 * at + 3);
-      return [
-        element("th", { scope: "col" }, this.swatches[index], name),
+      return element("tr", {},
+        element("th", { scope: "row", title: name }, this.swatches[index], name),
         element("td", {}, links),
-        ...Array.from(changes, (change) =>
-          element("td", { className: links ? "" : "charged" }, change.toFixed(4)),
+        Array.from(changes, (change) =>
+          element("td", { className: links ? "" : "charged" }, change.toFixed(change < 10 ? 4 : 1)),
         ),
-        ...[low, high].map((value) => element("td", {}, value.toFixed(3))),
+        [low, high].map((value) => element("td", {}, value.toFixed(3))),
         element("td", { className: index === best ? "best" : "" },
           ((1 - lambda) * low + lambda * high).toFixed(3)),
-      ];
+      );
     });
-    [...this.find("terms").rows].forEach((row, index) =>
-      row.replaceChildren(row.cells[0], ...columns.map((column) => column[index])),
-    );
+    this.find("terms").replaceChildren(...rows);
   }
 }
 

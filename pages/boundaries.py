@@ -16,16 +16,28 @@ from pages.shared.text import plain
 from pages.shared.uploaded_tables import choose_encoding, kept_upload, uploaded_source
 from wsi_core.errors import WsiError
 from wsi_core.figures import boundaries as figures
+from wsi_core.figures import planes
 from wsi_core.figures.tables import csv_bytes, file_name
 from wsi_core.hybrid import MEASURES
 from wsi_core.hybrid.regions import CLASSIFIERS, Regions, find_regions
 from wsi_core.hybrid.toys import TOYS, Plane, paper_toy
 from wsi_core.model import Model
-from wsi_core.reading.columns import LABEL, find_column
+from wsi_core.reading.row_numbers import RowNumber, row_numbers
 from wsi_core.reading.tables import Table, read_table
 
 MENTIONS, UPLOAD = "A word's mentions", "Your own table"
 UNLINKED = {"The largest change": "largest_change", "C = 0": "zero"}
+MEASURES_EXPLAINED = """
+**What the graphs measure**
+
+Each class's points are linked to their near neighbours. A new spot is linked in too, and the class
+whose three measures change least welcomes it most.
+
+- **Mean degree:** how many links a point has, on average.
+- **Clustering:** how often two neighbours of a point are linked to each other.
+- **Assortativity:** whether points with many links are linked to others with many (towards 1), or
+  to those with few (towards −1).
+"""
 
 
 @st.cache_resource(max_entries=8, show_spinner=False, hash_funcs={Plane: vars})
@@ -36,13 +48,28 @@ def scene(name: str, plane: Plane, **settings: Any) -> tuple[Regions, bytes]:
 
 @st.cache_resource(max_entries=8, show_spinner=False)
 def divided_word(model_id: str, _model: Model) -> str:
-    return figures.divided_word(_model, starter_words(_model))
+    return planes.divided_word(_model, starter_words(_model))
 
 
 @st.cache_resource(max_entries=2, show_spinner=False, scope="session")
-def uploaded_table(file_id: str, _upload: UploadedFile, encoding: str | None) -> Table:
+def uploaded_table(
+    file_id: str, _upload: UploadedFile, encoding: str | None
+) -> tuple[Table, Sequence[RowNumber]]:
     with uploaded_source(_upload, encoding) as source:
-        return read_table(source)
+        table = read_table(source)
+        return table, row_numbers(source, table)
+
+
+@st.cache_resource(max_entries=8, show_spinner=False, scope="session")
+def table_plane(
+    file_id: str,
+    _upload: UploadedFile,
+    encoding: str | None,
+    columns: tuple[str, str, str],
+    seed: int,
+) -> tuple[Plane, str]:
+    table, numbers = uploaded_table(file_id, _upload, encoding)
+    return planes.table_plane(table, *columns, seed, numbers)
 
 
 def toy_plane(name: str, seed: int) -> Plane:
@@ -71,9 +98,11 @@ def toy_plane(name: str, seed: int) -> Plane:
 
 def word_plane(seed: int) -> tuple[str, Plane]:
     model = current_model()
-    starter = divided_word(model.id, model)
+    with st.spinner("Looking for a word with two senses"):
+        starter = divided_word(model.id, model)
     word = st.text_input("Word", placeholder=starter, key="word", bind="query-params") or starter
-    plane, key = figures.mentions_plane(model, word, seed)
+    with st.spinner("Reading its lines"):
+        plane, key = planes.mentions_plane(model, word, seed)
     st.caption(plain(f"A point is a line, placed by its context. The model's senses are {key}."))
     return f"{model.id} {word}", plane
 
@@ -83,10 +112,10 @@ def upload_plane(seed: int) -> tuple[str, Plane]:
         upload = kept_upload("A table with two columns of numbers and one of classes", "points")
     if upload is None:
         st.stop()
-    table = uploaded_table(upload.file_id, upload, choose_encoding(upload.file_id, "stretch"))
-    numeric = figures.numeric_columns(table)
-    label = find_column(table.columns, LABEL) or table.columns[-1]
-    numeric.sort(key=label.__eq__)
+    encoding = choose_encoding(upload.file_id, "stretch")
+    table, _ = uploaded_table(upload.file_id, upload, encoding)
+    label = planes.class_column(table)
+    numeric = sorted(planes.numeric_columns(table), key=label.__eq__)
 
     def choose(role: str, columns: Sequence[str], first: int) -> str:
         key = f"{role}_{upload.file_id}"
@@ -94,7 +123,7 @@ def upload_plane(seed: int) -> tuple[str, Plane]:
 
     x, y = choose("Across", numeric, 0), choose("Up", numeric, 1)
     label = choose("Class", table.columns, table.columns.index(label))
-    plane, note = figures.table_plane(table, x, y, label, seed)
+    plane, note = table_plane(upload.file_id, upload, encoding, (x, y, label), seed)
     st.caption(plain(note))
     return f"{upload.file_id} {x} {y}", plane
 
@@ -116,6 +145,7 @@ def graph_settings() -> dict[str, Any]:
         step=0.005,
         format="%.3f",
         placeholder="To suit the data",
+        help="In the units of the axes, unless your table is measured in standard deviations.",
         key="epsilon",
         bind="query-params",
     )
@@ -153,7 +183,11 @@ def download(label: str, rows: Callable[[], Rows]) -> None:
 
 
 def keep_view() -> None:
-    st.query_params.update(st.session_state["regions"].view)
+    for name, value in st.session_state["regions"].view.items():
+        if value:
+            st.query_params[name] = value
+        else:
+            st.query_params.pop(name, None)
 
 
 st.title("Decision boundaries")
@@ -188,10 +222,10 @@ with stage, showing_errors():
     regions, packed = scene(name, plane, low_level=low_level, vote=vote, **graph)
     component("boundaries")(key="regions", data=packed, on_view_change=keep_view)
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.caption(
-            f"The circle has radius ε = {regions.radius:.3g}. Test points show ✓ or ✕.",
-            width="content",
-        )
+        st.caption(plain(f"{figures.reach(regions)} Test points show ✓ or ✕."), width="content")
         download("Accuracy and area", lambda: figures.accuracy_rows(regions))
         download("Points", lambda: figures.point_rows(plane))
         download("Grid", lambda: figures.grid_rows(regions))
+    left, right = st.columns(2, gap="large")
+    left.markdown(MEASURES_EXPLAINED)
+    right.markdown(f"**Why empty space changes class**\n\n{plain(figures.empty_space(regions))}")

@@ -12,16 +12,21 @@ from pages.shared.feedback import progress_bar, showing_errors, warn
 from pages.shared.models import current_model
 from pages.shared.text import plain
 from pages.shared.uploaded_tables import choose_encoding, kept_upload, uploaded_source
+from wsi_core.encoder.names import BUNDLED
 from wsi_core.figures import classifier as figures
 from wsi_core.figures.tables import file_name
+from wsi_core.methods.meaning.method import Meaning
 from wsi_core.model import Model
 from wsi_core.reading.contexts import ContextTable, read_contexts
+from wsi_core.reading.report import listed
 from wsi_core.storage.tables import MIME_TYPES, table_bytes
 from wsi_core.storage.workbooks import Rows
 from wsi_core.supervised import pseudowords
 from wsi_core.supervised.comparison import DEFAULT, FEATURES, Scoreboard, caveats, compare
-from wsi_core.supervised.labelling import label_lines, labelled_columns
+from wsi_core.supervised.features import encoded
+from wsi_core.supervised.labelling import Labelling, label_lines, labelled_columns
 from wsi_core.supervised.lines import LabelledLines, WordLines
+from wsi_core.supervised.new_lines import read_new_lines
 from wsi_core.text.targets import with_checked_targets
 
 EXAMPLE, OWN = "A worked example", "My labelled lines"
@@ -30,45 +35,56 @@ _HELP = {
     "Alone": "Accuracy of the classifier by itself, on lines that it was not trained on.",
     "p alone": "The chance of doing as well when each line is right at the majority sense's rate.",
     "Hybrid": "Accuracy with the class graphs, at a λ chosen without the lines being tested.",
-    "λ": "The median of the folds' choices.",
+    "λ in folds": "Each fold gets the λ that does best on the others. This is their range.",
     "Optimistic": "With the λ that is best on the test lines themselves. It overstates the gain.",
 }
+
+_LABELLED_HELP = (
+    "A concordance is what “These lines” on the Senses page, or the Inventory, lets you download. "
+    "Correct its column “label” in a spreadsheet, and empty the cells that you want filled in."
+)
+_COMPLIANCE_HELP = (
+    "The weight of the class graphs when new lines are labelled: the median of the folds' choices."
+)
 
 
 @dataclass(frozen=True)
 class Study:
     """Labelled lines, the lines to label unless others are uploaded, and the results so far."""
 
-    table: ContextTable
     labelled: LabelledLines
     rest: ContextTable
     results: dict[Any, Any] = field(default_factory=dict)
 
-    def compared(self, lines: WordLines, features: str, **options: Any) -> Scoreboard:
-        key = lines.word, features, *options.values()
+    def compared(
+        self, lines: WordLines, features: str, encoder: str | None = None, **options: Any
+    ) -> Scoreboard:
+        key = lines.word, features, encoder, *options.values()
         if key not in self.results:
             with progress_bar() as progress:
-                self.results[key] = compare(lines, features, **options, progress=progress)
+                extra = encoded(lines.knowledge, encoder, progress)
+                table = compare(lines, features, **options, extra=extra, progress=progress)
+            self.results[key] = table
         return self.results[key]
 
     def predicted(
-        self, upload: UploadedFile | None, encoding: str | None
-    ) -> tuple[dict[str, list[Any]], list[str]]:
-        """Columns and notices. An upload's stay with its tab: the example's study is everyone's."""
-        order = self.labelled, upload and upload.file_id, encoding
+        self, upload: UploadedFile | None, encoding: str | None, encoder: str | None, folds: int
+    ) -> tuple[ContextTable, Labelling]:
+        """An upload's answers stay with its tab: the example's study is everyone's."""
+        order = self.labelled, upload and upload.file_id, encoding, encoder, folds
         last = st.session_state.get("predicted")
         if not last or last[0] != order:
-            new = read_upload(upload, encoding, self.labelled.only_word) if upload else self.rest
+            new = self.rest
+            if upload:
+                with uploaded_source(upload, encoding) as source:
+                    new = read_new_lines(source, self.labelled)
             with progress_bar() as progress:
-                labelling = label_lines(self.labelled, new.contexts, progress=progress)
-            columns = labelled_columns(new, labelling.predictions)
-            st.session_state["predicted"] = order, (columns, new.notices())
+                extra = encoded(self.labelled.knowledge, encoder, progress)
+                labelling = label_lines(
+                    self.labelled, new.contexts, folds=folds, extra=extra, progress=progress
+                )
+            st.session_state["predicted"] = order, (new, labelling)
         return st.session_state["predicted"][1]
-
-
-def read_upload(upload: UploadedFile, encoding: str | None, word: str | None) -> ContextTable:
-    with uploaded_source(upload, encoding) as source:
-        return with_checked_targets(read_contexts(source, word=word))
 
 
 def download(label: str, columns: Sequence[str], rows: Rows, kind: str) -> None:
@@ -91,7 +107,7 @@ def suggested_pair(model_id: str, _model: Model) -> tuple[str, str]:
 def example_study(model_id: str, _model: Model, first: str, second: str) -> Study:
     table = pseudowords.merge_words(_model, first, second)
     rest = pseudowords.merge_words(_model, first, second, held_out=True)
-    return Study(table, LabelledLines.of(_model, table.contexts), rest)
+    return Study(LabelledLines.of(_model, table), rest)
 
 
 @st.cache_resource(max_entries=2, show_spinner="Reading the lines", scope="session")
@@ -103,11 +119,10 @@ def own_study(
     encoding: str | None,
     word: str,
 ) -> Study:
-    table = read_upload(_upload, encoding, word or None)
-    labelled = LabelledLines.of(_model, table.contexts)
-    rows = [table.rows[row] for row in labelled.skipped]
-    contexts = [table.contexts[row] for row in labelled.skipped]
-    return Study(table, labelled, ContextTable(table.columns, rows, contexts))
+    with uploaded_source(_upload, encoding) as source:
+        table = with_checked_targets(read_contexts(source, word=word or None))
+    labelled = LabelledLines.of(_model, table)
+    return Study(labelled, table.part(list(labelled.skipped)))
 
 
 def choose_example(model: Model) -> Study:
@@ -125,7 +140,7 @@ def choose_example(model: Model) -> Study:
     )
     study = example_study(model.id, model, first, second)
     with controls:
-        download("Labelled lines", study.table.columns, study.table.rows, "csv")
+        download("Labelled lines", study.labelled.table.columns, study.labelled.table.rows, "csv")
     st.caption(
         plain(
             f"In real lines of the corpus, “{first}” and “{second}” were both replaced by "
@@ -138,8 +153,8 @@ def choose_example(model: Model) -> Study:
 
 def choose_upload(model: Model) -> Study:
     with controls:
-        columns = "the columns context, word, label and optionally positions"
-        upload = kept_upload(f"A table with {columns}; or Senseval XML", "labelled")
+        kinds = "A table with the columns context, word and label; a concordance; or Senseval XML"
+        upload = kept_upload(kinds, "labelled", _LABELLED_HELP)
     word = controls.text_input(
         "The word, if no column names it", width=220, key="target", persist_state="session"
     )
@@ -150,6 +165,20 @@ def choose_upload(model: Model) -> Study:
     return own_study(model.id, model, upload.file_id, upload, encoding, word.strip())
 
 
+def choose_encoder(study: Study) -> str | None:
+    model = study.labelled.knowledge
+    if not (isinstance(model, Model) and Meaning.name in model.method_names):
+        return None
+    is_wanted = controls.toggle(
+        "Use the encoder",
+        key="encoder",
+        bind="query-params",
+        help="Also read each line with the language model behind senses by meaning. That is "
+        "usually more accurate, and takes a few seconds for each thousand lines.",
+    )
+    return BUNDLED if is_wanted else None
+
+
 def show_summary(table: Scoreboard) -> None:
     lines, trial = table.lines, table.trials[DEFAULT]
     (scores,) = figures.readable_scores(table)
@@ -157,7 +186,10 @@ def show_summary(table: Scoreboard) -> None:
         st.metric("Right on unseen lines", scores["Hybrid"], help=_HELP["Hybrid"], width="content")
         st.metric("Without the graphs", scores["Alone"], help=_HELP["Alone"], width="content")
         st.metric("Majority sense", f"{trial.majority:.1%}", width="content")
-        st.metric("λ", scores["λ"], help=_HELP["λ"], width="content")
+        st.metric(
+            "λ for new lines", f"{trial.compliance:.2f}", help=_COMPLIANCE_HELP, width="content"
+        )
+        st.metric("λ in folds", scores["λ in folds"], help=_HELP["λ in folds"], width="content")
         st.metric("p-value", scores["p hybrid"], help=_HELP["p alone"], width="content")
         st.metric("Lines", f"{len(lines):,}", width="content")
 
@@ -190,17 +222,38 @@ def show_table(table: Scoreboard) -> None:
         download_numbers(figures.score_rows(table), table.features, key=table.features)
 
 
-def show_labelling(study: Study) -> None:
+def labelling_caption(labelling: Labelling, *, is_upload: bool) -> str:
+    used = [f"{at:.2f} for {word}" for word, at in labelling.compliances.items()]
+    caption = (
+        "" if is_upload else "Until you upload some, here are the lines not used in training. "
+    )
+    if used:
+        caption += (
+            f"They are labelled at λ = {listed(used, 8)}. A confidence is the chance of being "
+            "right, judged by how the classifier did on your labelled lines."
+        )
+    return caption
+
+
+def show_labelling(study: Study, encoder: str | None, folds: int) -> None:
     st.subheader("Label new lines")
-    upload = kept_upload("A table with the columns context and word, or Senseval XML", "new")
+    kinds = "A text file, a document, a table with the column context, or Senseval XML"
+    upload = kept_upload(kinds, "new", "In a text, each mention of a labelled word gets a row.")
     if upload is None and not study.rest.rows:
         return
-    if upload is None:
-        st.caption("Until you upload some, here are the lines that were not used for training.")
-    columns, notices = study.predicted(upload, choose_encoding(upload.file_id) if upload else None)
-    warn(notices)
-    shown = sorted(columns, key=lambda name: not name.startswith("predict"))
-    st.dataframe({name: columns[name][:_SHOWN_ROWS] for name in shown}, hide_index=True, height=260)
+    encoding = choose_encoding(upload.file_id) if upload else None
+    new, labelling = study.predicted(upload, encoding, encoder, folds)
+    warn(new.notices())
+    st.caption(plain(labelling_caption(labelling, is_upload=bool(upload))))
+    columns = labelled_columns(new, labelling.predictions)
+    first = [name for name in columns if name.startswith("predict")]
+    shown = {"Row": new.numbers} if new.numbers else {}
+    shown |= {name: columns[name] for name in (*first, *columns)}
+    st.dataframe(
+        {name: list(cells[:_SHOWN_ROWS]) for name, cells in shown.items()},
+        hide_index=True,
+        height=260,
+    )
     rows = list(zip(*columns.values(), strict=True))
     if len(rows) > _SHOWN_ROWS:
         st.caption(
@@ -235,17 +288,18 @@ lines = study.labelled.words[
 with controls.popover("Settings"):
     folds = st.number_input("Folds", 3, 20, 10, key="folds", bind="query-params")
     window = st.number_input("Lemmas in Table 2", 1, 50, 5, key="window", bind="query-params")
-warn([*study.table.notices(), *study.labelled.notes(), *caveats(lines, folds)])
+encoder = choose_encoder(study)
+warn([*study.labelled.notes(), *caveats(lines, folds)])
 
 # The quick parts are drawn first, whatever their place on the page.
 summary, papers, labelling = st.container(), st.container(), st.container()
 tables = []
 with summary, showing_errors():
-    tables.append(study.compared(lines, "all", folds=folds))
+    tables.append(study.compared(lines, "all", encoder, folds=folds))
     show_summary(tables[0])
     show_mistakes(tables[0])
 with labelling, showing_errors():
-    show_labelling(study)
+    show_labelling(study, encoder, folds)
 if tables:
     papers.subheader("The paper's classifiers, alone and hybrid")
     for features, column in zip(FEATURES[1:], papers.columns(2, gap="large"), strict=True):

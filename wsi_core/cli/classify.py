@@ -16,30 +16,32 @@ from wsi_core.cli.output import print_json, print_table, progress_bars, say
 from wsi_core.errors import WsiError
 
 if TYPE_CHECKING:
-    from wsi_core.reading.contexts import ContextTable
-    from wsi_core.reading.source import Source
     from wsi_core.supervised.comparison import Scoreboard
     from wsi_core.supervised.lines import LabelledLines
 
 _MISTAKES = 10
-_COMPARING = {"words": None, "folds": 10, "window": 5, "sample": 1000}  # options and defaults
+_COMPARING = {"words": None, "window": 5, "sample": 1000}  # options and defaults
 _KEY = """
-Hybrid: with λ chosen by nested cross-validation; the λ shown is the median of the folds.
+Hybrid: each fold is classified at a λ chosen on the other folds; their range is shown.
 p: the chance of doing as well when each line is right at the majority sense's rate.
 Optimistic: with the λ that is best on the test folds themselves, which overstates the gain."""
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("labelled", metavar="LABELLED", help="a table of context, word and label, or Senseval XML")
-    add("--predict", metavar="FILE", help="label these lines, instead of comparing classifiers")
+    add(
+        "labelled",
+        metavar="LABELLED",
+        help="a table of context, word and label; a concordance; or Senseval XML",
+    )
+    add("--predict", metavar="FILE", help="label this table or text, instead of comparing")
     add("--out", metavar="FILE", type=Path, help="a .csv, .tsv, .xlsx, .jsonl or .parquet file")
     add_model(parser)
     add_encoder(parser)
     add("--word", help="the target, if the table has no column of words")
     add_encoding(parser)
     add("--words", type=words_or_file, metavar="A,B|FILE", help="compare on these words only")
-    add("--folds", type=positive, metavar="N", help="(default: 10)")
+    add("--folds", type=positive, default=10, metavar="N", help="(default: 10)")
     add("--window", type=positive, metavar="N", help="lemmas in Table 2 (default: 5)")
     add(
         "--sample",
@@ -55,11 +57,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     _check(args)
     from wsi_core.model import load
+    from wsi_core.reading.choices import encoded_file
+    from wsi_core.reading.contexts import read_contexts
     from wsi_core.supervised.lines import LabelledLines
+    from wsi_core.text.targets import with_checked_targets
 
     model = load(args.model)
-    _, table = _read(args.labelled, args.encoding, args.word)
-    labelled = LabelledLines.of(model, table.contexts)
+    source = encoded_file(args.labelled, args.encoding)
+    labelled = LabelledLines.of(model, with_checked_targets(read_contexts(source, word=args.word)))
     for note in labelled.notes():
         say(note)
     if args.encoder:
@@ -67,18 +72,6 @@ def run(args: argparse.Namespace) -> None:
             for lines in filter(None, map(labelled.find, args.words or labelled.words)):
                 model.method(encoder=args.encoder).prepare(lines.mentions, progress, lines.word)
     (_predict if args.predict else _compare)(args, labelled)
-
-
-def _read(path: str, encoding: str | None, word: str | None) -> "tuple[Source, ContextTable]":
-    from wsi_core.reading.choices import encoded_file
-    from wsi_core.reading.contexts import read_contexts
-    from wsi_core.text.targets import with_checked_targets
-
-    source = encoded_file(path, encoding)
-    table = with_checked_targets(read_contexts(source, word=word))
-    for notice in table.notices():
-        say(notice)
-    return source, table
 
 
 def _check(args: argparse.Namespace) -> None:
@@ -103,15 +96,25 @@ def _check(args: argparse.Namespace) -> None:
 
 
 def _predict(args: argparse.Namespace, labelled: "LabelledLines") -> None:
+    from wsi_core.reading.choices import encoded_file
     from wsi_core.reading.predictions import write_predictions
     from wsi_core.supervised.features import encoded
     from wsi_core.supervised.labelling import label_lines, labelled_columns
+    from wsi_core.supervised.new_lines import read_new_lines
 
-    source, new = _read(args.predict, args.encoding, args.word or labelled.only_word)
+    source = encoded_file(args.predict, args.encoding)
+    new = read_new_lines(source, labelled, args.word)
+    for notice in new.notices():
+        say(notice)
     with progress_bars() as progress:
         extra = encoded(labelled.knowledge, args.encoder, progress)
         labelling = label_lines(
-            labelled, new.contexts, compliance=args.compliance, extra=extra, progress=progress
+            labelled,
+            new.contexts,
+            compliance=args.compliance,
+            folds=args.folds,
+            extra=extra,
+            progress=progress,
         )
     write_predictions(args.out, labelled_columns(new, labelling.predictions), [source])
     say(f"Wrote {len(new.rows):,} rows to {args.out}.")
@@ -203,7 +206,7 @@ def _print(tables: "list[Scoreboard]") -> None:
         "The default classifier's confusion matrix": figures.confusion_rows(lines, trial),
         f"Its misclassified lines ({shown})": mistakes[:_MISTAKES],
     }
-    print(f"{lines.word}\n")
+    print(f"{lines.word}: new lines are labelled at λ = {trial.compliance:.2f}\n")
     for title, rows in sections.items():
         if rows:
             print(title, flush=True)

@@ -31,6 +31,8 @@ def score_rows(table: Scoreboard) -> Iterator[Row]:
             "hybrid": trial.hybrid,
             "hybrid_p": trial.p_value(trial.hybrid),
             "lambda": trial.compliance,
+            "lambda_least": float(trial.compliances.min()),
+            "lambda_most": float(trial.compliances.max()),
             "optimistic": float(trial.curve.max()),
         }
 
@@ -43,11 +45,15 @@ def readable_scores(table: Scoreboard) -> list[dict[str, str]]:
             "p alone": _p(row["alone_p"]),
             "Hybrid": f"{row['hybrid']:.1%}",
             "p hybrid": _p(row["hybrid_p"]),
-            "λ": f"{row['lambda']:.2f}",
+            "λ in folds": _range(row["lambda_least"], row["lambda_most"]),
             "Optimistic": f"{row['optimistic']:.1%}",
         }
         for row in score_rows(table)
     ]
+
+
+def _range(least: float, most: float) -> str:
+    return f"{least:.2f}" if least == most else f"{least:.2f}–{most:.2f}"
 
 
 def _p(value: float) -> str:
@@ -148,12 +154,12 @@ def confusion_figure(lines: WordLines, trial: Trial) -> dict[str, Any]:
 
 
 def mistake_rows(lines: WordLines, trial: Trial, reach: int = 400) -> list[Row]:
-    """The lines that the hybrid got wrong, cut at `reach` bytes a side. Rows count from 1."""
+    """The lines that the hybrid got wrong, cut at `reach` bytes a side."""
     answers = trial.hybrid_answers
     wrong = np.flatnonzero(answers != lines.labels)
     return [
         {
-            "Row": int(lines.rows[index]) + 1,
+            "Row": lines.rows[index],
             "True": lines.senses[lines.labels[index]],
             "Predicted": lines.senses[answers[index]],
             "Before": line.parts[0].strip(),

@@ -4,8 +4,10 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
+from scipy.spatial.distance import cdist
 from sklearn.base import clone
 
+from wsi_core.errors import WsiError
 from wsi_core.hybrid.classifier import HybridClassifier
 from wsi_core.hybrid.folds import stratified_folds
 from wsi_core.hybrid.low_level import LOW_LEVEL, FuzzySVM
@@ -15,11 +17,13 @@ from wsi_core.hybrid.toys import Plane
 
 CLASSIFIERS = ("Fuzzy SVM", "Plain SVM", "kNN", "Naive Bayes", "Entropy tree")
 _MARGIN = 1.12
+_PROBES = 30  # cells a side
+_MOST_LINKS = 400  # of the average cell; more take minutes
 
 
 @dataclass(frozen=True)
 class Regions:
-    """A square grid of `size` cells a side, in rows from the top left."""
+    """A square grid of `size` cells a side, in rows from the top left, among `plane.places`."""
 
     plane: Plane
     radius: float
@@ -48,8 +52,8 @@ def find_regions(
 
     With `vote`, C is each class's share of the points within ε, and no graph is measured.
     """
-    training = np.flatnonzero(~plane.held_out)
-    points, labels = plane.points[training], plane.labels[training]
+    places, training = plane.places, np.flatnonzero(~plane.held_out)
+    points, labels = places[training], plane.labels[training]
     if low_level.endswith("SVM"):
         low = FuzzySVM(gamma=plane.gamma, fuzzy=low_level == "Fuzzy SVM")
     else:
@@ -59,6 +63,13 @@ def find_regions(
     def terms(fitted: HybridClassifier, where: np.ndarray) -> Memberships:
         found = fitted.memberships(where)
         return replace(found, high=shares(found.links, found.low)) if vote else found
+
+    least, most = places.min(axis=0), places.max(axis=0)
+    width = float((most - least).max() * _MARGIN) or 1.0
+    x, y = (least + most) / 2
+    corner = (float(x - width / 2), float(y + width / 2))
+    if hybrid.radius != "auto":
+        _check_radius(float(hybrid.radius), points, grid_points(corner, width, _PROBES))
 
     hits = []
     for train, test in stratified_folds(labels, 5):
@@ -70,11 +81,7 @@ def find_regions(
         hits.append(guesses == labels[test])
 
     hybrid.fit(points, labels)
-    least, most = plane.points.min(axis=0), plane.points.max(axis=0)
-    width = float((most - least).max() * _MARGIN) or 1.0
-    x, y = (least + most) / 2
-    corner = (float(x - width / 2), float(y + width / 2))
-    tests = terms(hybrid, plane.points[plane.held_out])
+    tests = terms(hybrid, places[plane.held_out])
     edges = [
         training[labels == label][np.column_stack(own.adjacency.nonzero())]
         for label, own in enumerate(hybrid.network_.graphs)
@@ -92,3 +99,14 @@ def find_regions(
         test_accuracy=(tests.sweep() == plane.labels[plane.held_out]).mean(axis=1),
         training_accuracy=np.hstack(hits).mean(axis=1),
     )
+
+
+def _check_radius(radius: float, points: np.ndarray, cells: np.ndarray) -> None:
+    distances = cdist(cells, points)
+    if len(points) > _MOST_LINKS and radius > (
+        most := np.quantile(distances, _MOST_LINKS / len(points))
+    ):
+        raise WsiError(
+            f"At ε = {radius:g} a spot links to over {_MOST_LINKS} points, too many to draw. "
+            f"Choose an ε under {most:.3g}, or leave it empty."
+        )

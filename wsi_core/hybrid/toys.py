@@ -25,15 +25,31 @@ class Plane:
     """The ε that suits the data, if the automatic one does not."""
     gamma: float | str = "scale"
     """The width of the SVM's kernel that suits the data."""
+    names: tuple[str, str, str] = ("x", "y", "class")
+    """What the two axes and the classes are called."""
+    rows: tuple[int | str, ...] = ()
+    """Each point's row, if they come from a table."""
+    origin: tuple[float, ...] = (0.0, 0.0)
+    units: tuple[float, ...] = (1.0, 1.0)
+    """How much of each axis counts as a distance of 1."""
+
+    @property
+    def places(self) -> np.ndarray:
+        """The points as classifiers and graphs get them."""
+        return (self.points - self.origin) / self.units
+
+    def in_own_units(self, places: np.ndarray) -> np.ndarray:
+        return places * self.units + self.origin
 
     @classmethod
     def split(
         cls, classes: tuple[str, ...], points: np.ndarray, labels: np.ndarray, seed: int
     ) -> "Plane":
         """Hold out a fifth of each class, but never its only point."""
+        spare = np.flatnonzero(np.bincount(labels)[labels] > 1)
         held_out = np.zeros(len(labels), bool)
-        held_out[stratified_folds(labels, 5, seed)[0][1]] = True
-        return cls(classes, points, labels, held_out & (np.bincount(labels)[labels] > 1))
+        held_out[spare[stratified_folds(labels[spare], 5, seed)[0][1]]] = True
+        return cls(classes, points, labels, held_out)
 
 
 def paper_toy(

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from unicodedata import normalize
 
-_MISSING = {"", "?", "na", "n/a", "#n/a", "nan", "null"}
+_MISSING = {"", "?", "na", "n/a", "#n/a", "nan", "null", "<na>", "n.a.", "#ref!", "#value!"}
 
 
 def unified(cells: Iterable[str]) -> list[str]:

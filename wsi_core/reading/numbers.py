@@ -8,6 +8,7 @@ from unicodedata import normalize
 import numpy as np
 
 _DECORATION = re.compile(r"[\s'’$£€¥%]")
+_NEGATIVE = re.compile(r"^[−–(]([^)]+)\)?$")  # as typesetters and accountants write it
 _GROUPED = {
     mark: re.compile(rf"[-+]?[1-9]\d{{0,2}}(\{mark}\d{{2,3}})*\{mark}\d{{3}}(\{other}\d*)?")
     for mark, other in (",.", ".,")
@@ -16,14 +17,15 @@ _GROUPED = {
 
 def read_numbers(cells: Sequence[str]) -> tuple[np.ndarray, bool]:
     """The cells' numbers, or NaN; and whether "2,400" had to be read without evidence."""
-    cells = [_DECORATION.sub("", normalize("NFKC", cell)).replace("−", "-") for cell in cells]
+    cells = [_DECORATION.sub("", normalize("NFKC", cell)) for cell in cells]
+    cells = [_NEGATIVE.sub(r"-\1", cell) for cell in cells]
     thousands, is_guess = _thousands_mark([cell for cell in cells if cell[-1:].isdecimal()])
     numbers = np.full(len(cells), np.nan)
     for place, cell in enumerate(cells):
         if thousands in cell and _GROUPED[thousands].fullmatch(cell):
             cell = cell.replace(thousands, "")
         with suppress(ValueError):
-            numbers[place] = float(cell.replace(",", "."))
+            numbers[place] = float(cell.replace(",", ".").replace("−", "-"))
     return numbers, is_guess
 
 

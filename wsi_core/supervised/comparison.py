@@ -24,7 +24,7 @@ from wsi_core.supervised.validation import LowLevel, Trial, cross_validate
 DEFAULT = "Default"
 FEATURES = ("all", "topological", "semantic")
 SAMPLE = 1000
-"""The most lines for the paper's tables: the SVM and the word network grow with the square."""
+"""The most lines for the paper's tables, and for choosing λ: graphs grow with the square."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,7 +101,10 @@ def compare(
         else {name: _level(make, points, lines.labels) for name, make in makers.items()}
     )
     stage = f"Testing {lines.word} on {features} features"
-    trials = cross_validate(points, lines.labels, lines.texts, classifiers, folds, stage, progress)
+    advisers = lines.sampled(SAMPLE) if features == "all" else None
+    trials = cross_validate(
+        points, lines.labels, lines.texts, classifiers, folds, stage, progress, advisers
+    )
     return Scoreboard(features, lines, trials)
 
 

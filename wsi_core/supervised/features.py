@@ -12,8 +12,8 @@ from wsi_core.dive.contexts import context_topics, context_vectors, slot_sums
 from wsi_core.dive.space import Space
 from wsi_core.errors import WsiError
 from wsi_core.methods.stored import StoredModel
-from wsi_core.numeric import unit
-from wsi_core.progress import Progress, silent
+from wsi_core.numeric import slices, unit
+from wsi_core.progress import Progress, silent, tracked
 from wsi_core.text.indexed import Mentions
 from wsi_core.text.spelling import EDGE_ID, RARE_ID, REACH
 from wsi_core.text.vocabulary import Vocabulary
@@ -43,6 +43,7 @@ _PATTERNS = {(-1,): 3, (1,): 3, (-2,): 2, (2,): 2, (-2, -1): 3, (1, 2): 3, (-1, 
 _NEAR = (-3, -2, -1, 1, 2, 3)
 _SIDE_REACH = 5
 _SIDE_DIMENSIONS = 128
+_READ_AT_ONCE = 500  # lines: a second or two
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -77,7 +78,9 @@ def encoded(
 
     def extra(mentions: Mentions) -> np.ndarray:
         method.prepare(mentions, progress, "the word")
-        return method.describe(mentions)
+        parts = slices(len(mentions), _READ_AT_ONCE)
+        steps = tracked(parts, len(parts), "Reading the lines", progress)
+        return np.vstack([method.describe(mentions[part]) for part in steps])
 
     return extra
 

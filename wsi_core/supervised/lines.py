@@ -8,8 +8,10 @@ import numpy as np
 
 from wsi_core.errors import WsiError
 from wsi_core.methods.stored import StoredModel
+from wsi_core.reading.contexts import ContextTable
 from wsi_core.reading.documents import Context
 from wsi_core.reading.labels import clean_labels
+from wsi_core.reading.row_numbers import named_rows
 from wsi_core.supervised.features import WordKnowledge, vocabulary_of
 from wsi_core.text.indexed import Mentions
 from wsi_core.text.language import Language
@@ -30,7 +32,7 @@ class WordLines:
     mentions: Mentions
     senses: tuple[str, ...]  # commonest first
     labels: np.ndarray  # indexes into `senses`
-    rows: np.ndarray  # of the table, from 0
+    rows: np.ndarray  # their numbers in the table
     texts: np.ndarray  # equal for lines with the same text
 
     def __len__(self) -> int:
@@ -38,14 +40,18 @@ class WordLines:
 
     def sample(self, limit: int) -> "WordLines":
         """About `limit` lines, in which each sense keeps its share, and two lines if it has two."""
+        chosen = self.sampled(limit)
+        columns = self.labels[chosen], self.rows[chosen], self.texts[chosen]
+        return WordLines(self.word, self.knowledge, self.mentions[chosen], self.senses, *columns)
+
+    def sampled(self, limit: int) -> np.ndarray:
+        """The indexes of that sample."""
         if len(self) <= limit:
-            return self
+            return np.arange(len(self))
         random = np.random.default_rng(0)
         senses = (np.flatnonzero(self.labels == sense) for sense in range(len(self.senses)))
         parts = [random.permutation(own)[: max(2, len(own) * limit // len(self))] for own in senses]
-        chosen = np.sort(np.concatenate(parts))
-        columns = self.labels[chosen], self.rows[chosen], self.texts[chosen]
-        return WordLines(self.word, self.knowledge, self.mentions[chosen], self.senses, *columns)
+        return np.sort(np.concatenate(parts))
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,9 +59,15 @@ class LabelledLines:
     knowledge: WordKnowledge
     words: dict[str, WordLines]
     skipped: dict[int, str]  # why each row, from 0, is of no use for training
+    table: ContextTable
 
     @classmethod
-    def of(cls, model: StoredModel, contexts: Sequence[Context]) -> "LabelledLines":
+    def of(cls, model: StoredModel, contexts: ContextTable | Sequence[Context]) -> "LabelledLines":
+        """Given a whole table, messages number its rows as its file does."""
+        table = (
+            contexts if isinstance(contexts, ContextTable) else ContextTable((), [], [*contexts])
+        )
+        contexts = table.contexts
         labels = [label or "" for label in clean_labels(context.label for context in contexts)]
         if not any(labels):
             raise WsiError(
@@ -95,10 +107,10 @@ class LabelledLines:
                 mentions[places[rows]],
                 senses,
                 np.array([senses.index(labels[row]) for row in rows]),
-                np.array(rows),
+                np.array([table.number(row) for row in rows], object),
                 np.array([texts.setdefault(contexts[row].text, len(texts)) for row in rows]),
             )
-        return cls(knowledge, words, skipped)
+        return cls(knowledge, words, skipped, table)
 
     @property
     def only_word(self) -> str | None:
@@ -112,17 +124,15 @@ class LabelledLines:
 
     def notes(self) -> list[str]:
         """What a person should know about how the table was read."""
-        notes = []
+        notes = [*self.table.notices(), *self.table.label_notices()]
         if isinstance(self.knowledge, Vocabulary):
             notes.append(
                 f"The lines are in another language ({self.knowledge.language.code}) than the "
                 "model, so its vectors are not used. A model in their language will label better."
             )
         for reason in dict.fromkeys(self.skipped.values()):
-            rows = [str(row + 1) for row, why in self.skipped.items() if why == reason]
-            more = f" and {len(rows) - 5:,} more" if len(rows) > 5 else ""
-            named = f"row{'s' * (len(rows) > 1)} {', '.join(rows[:5])}{more}"
-            notes.append(f"Left out of training ({reason}): {named}.")
+            rows = [self.table.number(row) for row, why in self.skipped.items() if why == reason]
+            notes.append(f"Left out of training ({reason}): {named_rows(rows)}.")
         return notes
 
 

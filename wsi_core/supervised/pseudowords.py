@@ -64,4 +64,5 @@ def merge_words(
             span = len(left), len(left) + len(merged)
             contexts.append(Context(merged, left + merged + right, span, str(headword)))
     rows = [[c.word, c.label or "", c.text] for c in contexts]
-    return ContextTable(("word", "label", "context"), rows, contexts)
+    numbers = () if held_out else range(2, len(rows) + 2)  # as in a file, under its header
+    return ContextTable(("word", "label", "context"), rows, contexts, numbers=numbers)

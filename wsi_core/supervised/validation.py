@@ -1,6 +1,6 @@
 """Nested cross-validation: no line has a say in the λ that it is classified with."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import TypeAlias
@@ -49,8 +49,7 @@ class Trial:
 
     @property
     def compliance(self) -> float:
-        """The median of the chosen λ."""
-        return float(np.quantile(self.compliances, 0.5, method="lower"))
+        return median_compliance(self.compliances)
 
     @property
     def majority(self) -> float:
@@ -94,31 +93,52 @@ def cross_validate(
     folds: int = 10,
     stage: str = "",
     progress: Progress = silent,
+    advisers: np.ndarray | None = None,
 ) -> dict[str, Trial]:
-    """Test every row once. Rows with equal `groups` are never on both sides of a split.
+    """Test every row once. Rows with equal `groups` are never on both sides of a split."""
+    outer = stratified_folds(labels, folds, groups=groups)
+    answers = {name: np.empty((len(COMPLIANCES), len(labels)), int) for name in classifiers}
+    for train, test in tracked(outer, len(outer), stage, lambda _, done: progress(stage, done / 2)):
+        for name, found in sweep(points, labels, classifiers, train, test).items():
+            answers[name][:, test] = found
+    chosen = choose_compliances(
+        points,
+        labels,
+        outer,
+        classifiers,
+        advisers,
+        lambda _, done: progress(stage, (1 + done) / 2),
+    )
+    return {name: Trial(labels, answers[name], chosen[name]) for name in classifiers}
+
+
+def choose_compliances(
+    points: Points,
+    labels: np.ndarray,
+    outer: Sequence[tuple[np.ndarray, np.ndarray]],
+    classifiers: Mapping[str, LowLevel],
+    advisers: np.ndarray | None = None,
+    progress: Progress = silent,
+) -> dict[str, np.ndarray]:
+    """For each row, the λ that does best outside its fold: on all rows there, or on `advisers`.
 
     The folds are gathered into five parts. A model trained without two parts tests each of them
-    on behalf of the other, so ten more models make an inner cross-validation for every fold.
+    on behalf of the other, so ten models make an inner cross-validation for every fold.
     """
-    outer = stratified_folds(labels, folds, groups=groups)
+    rows = np.arange(len(labels)) if advisers is None else advisers
     parts = np.empty(len(labels), int)
     for fold, (_, test) in enumerate(outer):
         parts[test] = fold % _PARTS
-    left_out = (np.isin(parts, pair) for pair in combinations(np.unique(parts), 2))
-    inner = [(np.flatnonzero(~out), np.flatnonzero(out)) for out in left_out]
-
-    shape = len(COMPLIANCES), len(labels)
-    answers = {name: np.empty(shape, int) for name in classifiers}
-    advice = {name: np.zeros((_PARTS, *shape), bool) for name in classifiers}
-    splits = [*outer, *inner]
-    for index, (train, test) in enumerate(tracked(splits, len(splits), stage, progress)):
+    advice = {name: np.zeros((_PARTS, len(COMPLIANCES), len(labels)), bool) for name in classifiers}
+    pairs = list(combinations(np.unique(parts[rows]), 2))
+    for pair in tracked(pairs, len(pairs), "Choosing λ", progress):
+        is_tested = np.isin(parts[rows], pair)
+        train, test = rows[~is_tested], rows[is_tested]
         for name, found in sweep(points, labels, classifiers, train, test).items():
-            if index < len(outer):
-                answers[name][:, test] = found
-            else:
-                other_part = parts[test].min() + parts[test].max() - parts[test]
-                advice[name][other_part, :, test] = (found == labels[test]).T
-    return {
-        name: Trial(labels, found, np.array(list(map(best_compliance, advice[name])))[parts])
-        for name, found in answers.items()
-    }
+            advice[name][sum(pair) - parts[test], :, test] = (found == labels[test]).T
+    return {name: np.array([*map(best_compliance, own)])[parts] for name, own in advice.items()}
+
+
+def median_compliance(chosen: np.ndarray) -> float:
+    """The one λ that stands for the folds' choices. New lines are labelled with it."""
+    return float(np.quantile(chosen, 0.5, method="lower"))
