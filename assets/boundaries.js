@@ -189,13 +189,13 @@ class Board {
     const best = winner(scene, probe.row, lambda);
     const steps = scene.axes.map(({ unit }) => (unit * scene.width) / scene.size);
     const where = this.inOwnUnits(...probe.place).map(
-      (value, index) => `${scene.axes[index].name} ${written(value, steps[index])}`,
+      (value, index) => `${scene.axes[index].name} = ${written(value, steps[index])}`,
     );
     const truth = scene.classes[scene.labels[probe.test]];
     const row = scene.rows[probe.test] ? ` in row ${scene.rows[probe.test]}` : "";
     const what = truth === undefined ? "The spot" : `The ${truth} test point${row}`;
     this.find("spot").textContent =
-      `${what} at (${where.join(", ")}) goes to ${scene.classes[best]} at λ = ${lambda.toFixed(2)}.`;
+      `${what} at ${where.join(", ")} goes to ${scene.classes[best]} at λ = ${lambda.toFixed(2)}.`;
     this.find("unpin").hidden = !this.isPinned;
     const rows = scene.classes.map((name, index) => {
       const at = probe.row * scene.count + index;

@@ -86,29 +86,32 @@ def empty_space(regions: Regions) -> str:
             "classifier (C = T), so empty space keeps its class at every λ."
         )
     votes, classes = high[0], regions.plane.classes
-    second, first = np.argsort(votes, kind="stable")[-2:]
-    cause = (
+    text = (
         "Where no training point is within ε (hatched), the graphs have nothing to go on. The "
         "method then charges each class its largest change, weighted by its share of the points, "
-        "so a small class is charged least. "
+        "so a small class is charged least. All empty space thus gets the same vote: here C is "
+        f"{votes.max():.3f} for {classes[votes.argmax()]}, and as low as {votes.min():.3f} for "
+        f"{classes[votes.argmin()]}. "
     )
-    if votes[first] - votes[second] < 0.005:
-        return cause + "Here that favours no one class, so the classifier's say lasts longest."
-    cause += (
-        f"All empty space thus gets the same vote: C = {votes[first]:.2f} for {classes[first]} "
-        f"and {votes[second]:.2f} for {classes[second]}. "
+    if not len(turns := _turning_points(low, votes)):
+        return text + "That never overrules the classifier in this picture."
+    early, late = (f"{at:.2f}" for at in np.quantile(turns, [0.1, 0.9]))
+    when = f"at λ = {late}" if early == late else f"between λ = {early} and {late}"
+    return text + (
+        f"A spot turns once λ lets that lead outweigh the classifier, and most that turn do so "
+        f"{when}. This comes from the sizes of the classes, not from their patterns."
     )
-    # M ties where λ times the lead in C equals 1 − λ times the lag in T.
-    lags = (low - low[:, [first]]).clip(min=0)
-    turns = (lags / np.maximum(lags + votes[first] - votes, 1e-12)).max(axis=1)
-    if not turns.any():
-        return cause + f"The classifier gives it to {classes[first]} too, so it never changes."
-    half, last = np.quantile(turns[turns > 0], [0.5, 1])
-    return cause + (
-        f"A spot turns once λ lets that lead outweigh the classifier. Of the empty space that "
-        f"{classes[first]} lacks at λ = 0, it has half by {half:.2f} and all by {last:.2f}. That "
-        "comes from the sizes of the classes, not from their patterns."
-    )
+
+
+def _turning_points(low: np.ndarray, votes: np.ndarray) -> np.ndarray:
+    """For each spot that ever does, the λ at which it leaves the classifier's class.
+
+    A rival draws level where λ times its lead in C equals 1 − λ times its lag in T.
+    """
+    lags, leads = low.max(axis=1, keepdims=True) - low, votes - votes[low.argmax(axis=1), None]
+    levels = np.divide(lags, lags + leads, out=np.full_like(low, np.inf), where=leads > 1e-9)
+    turns = levels.min(axis=1)
+    return turns[turns <= 1]
 
 
 def accuracy_rows(regions: Regions) -> Iterator[dict[str, Any]]:

@@ -23,6 +23,7 @@ _FEWEST_POINTS = 10
 _SMALL_CLASS = 5  # points: some fold has none of it to test
 _PEEKED = 200  # rows
 _ENOUGH_MENTIONS, _MOST_MENTIONS = 200, 400
+_LARGE_SHARE = 0.2
 _CANDIDATES, _FINALISTS = 30, 3  # words
 
 
@@ -116,7 +117,7 @@ def _sample(names: np.ndarray, seed: int) -> np.ndarray:
 
 
 def mentions_plane(model: CuratedModel, word: str, seed: int = 0) -> tuple[Plane, str]:
-    """A word's lines along the two principal axes of what its senses were found by, and a key."""
+    """A word's lines along the two principal components of what its senses were found by, and a key."""
     cut = _divided_cut(model, word)
     rows = _drawn_lines(cut)
     if len(rows) < _FEWEST_POINTS:
@@ -129,7 +130,7 @@ def mentions_plane(model: CuratedModel, word: str, seed: int = 0) -> tuple[Plane
     axes, lengths, _ = np.linalg.svd(vectors - vectors.mean(axis=0), full_matrices=False)
     names = [cut[sense].id for sense in cut.line_senses[rows]]
     plane = _plane((axes * lengths)[:, :2], names, seed, f"The word {cut.word}")
-    plane = replace(plane, names=("first principal axis", "second principal axis", "sense"))
+    plane = replace(plane, names=("component 1", "component 2", "sense"))
     return plane, "; ".join(f"{s.id}: {s.label}" for s in cut if s.id in plane.classes)
 
 
@@ -157,9 +158,9 @@ def _divided_cut(model: CuratedModel, word: str) -> Cut:
 
 
 def divided_word(model: CuratedModel, suggestions: Sequence[str] = ()) -> str:
-    """A suggestion or a word with about enough lines: the one with the largest second sense.
+    """A suggestion with a large second sense, or else the word of moderate frequency with most.
 
-    Subjects take no encoder, so they pick the few words that the usual method looks at.
+    Subjects take no encoder, so they pick the few such words that the usual method looks at.
     """
     counts = np.diff(model.corpus.posting_offsets)
     used = np.flatnonzero(counts)
@@ -172,8 +173,10 @@ def divided_word(model: CuratedModel, suggestions: Sequence[str] = ()) -> str:
             return _second_size(cut) / max(len(_drawn_lines(cut)), _ENOUGH_MENTIONS)
         return -1.0
 
-    ranked = sorted([*suggestions, *words], key=lambda word: -second_share(word, "refined"))
-    return max(ranked[:_FINALISTS], key=second_share)
+    if found := next((word for word in suggestions if second_share(word) >= _LARGE_SHARE), None):
+        return found
+    ranked = sorted(words, key=lambda word: -second_share(word, "refined"))
+    return max([*suggestions, *ranked[:_FINALISTS]], key=second_share)
 
 
 def _plane(points: np.ndarray, names: list[str], seed: int, subject: str) -> Plane:

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from scipy.spatial.distance import cdist
 from sklearn.base import clone
+from sklearn.dummy import DummyClassifier
 
 from wsi_core.errors import WsiError
 from wsi_core.hybrid.classifier import HybridClassifier
@@ -73,14 +74,10 @@ def find_regions(
 
     hits = []
     for train, test in stratified_folds(labels, 5):
-        if np.ptp(labels[train]):
-            trial = clone(hybrid).fit(points[train], labels[train])
-            guesses = trial.classes_[terms(trial, points[test]).sweep()]
-        else:  # the other class's only point is under test
-            guesses = np.full((len(COMPLIANCES), len(test)), labels[train[0]])
-        hits.append(guesses == labels[test])
+        trial = _fitted(hybrid, points[train], labels[train])
+        hits.append(trial.classes_[terms(trial, points[test]).sweep()] == labels[test])
 
-    hybrid.fit(points, labels)
+    hybrid = _fitted(hybrid, points, labels)
     tests = terms(hybrid, places[plane.held_out])
     edges = [
         training[labels == label][np.column_stack(own.adjacency.nonzero())]
@@ -101,11 +98,18 @@ def find_regions(
     )
 
 
+def _fitted(hybrid: HybridClassifier, points: np.ndarray, labels: np.ndarray) -> HybridClassifier:
+    """A fold may be left with one class or one place, where only the shares can be learned."""
+    hybrid = clone(hybrid)
+    if not (np.ptp(labels) and np.ptp(points, axis=0).any()):
+        hybrid.set_params(low_level=DummyClassifier())
+    return hybrid.fit(points, labels)
+
+
 def _check_radius(radius: float, points: np.ndarray, cells: np.ndarray) -> None:
-    distances = cdist(cells, points)
-    if len(points) > _MOST_LINKS and radius > (
-        most := np.quantile(distances, _MOST_LINKS / len(points))
-    ):
+    if len(points) <= _MOST_LINKS:
+        return
+    if radius > (most := np.quantile(cdist(cells, points), _MOST_LINKS / len(points))):
         raise WsiError(
             f"At ε = {radius:g} a spot links to over {_MOST_LINKS} points, too many to draw. "
             f"Choose an ε under {most:.3g}, or leave it empty."
