@@ -2,7 +2,7 @@
 
 python -m benchmarks.classifier DATA_FOLDER [PART...] [--model DIR]
 
-The parts are speed, drag, accuracy, calibration, tables and toy.
+The parts are speed, drag, accuracy, calibration, encoder, tables and toy.
 """
 
 import argparse
@@ -21,6 +21,7 @@ import networkx as nx
 import numpy as np
 
 import wsi_core
+from wsi_core.encoder.names import BUNDLED
 from wsi_core.evaluation.sets import read_coarsewsd
 from wsi_core.hybrid import HybridClassifier, Network
 from wsi_core.hybrid.regions import find_regions, grid_points
@@ -31,6 +32,7 @@ from wsi_core.reading.documents import Context
 from wsi_core.storage.tables import write_table
 from wsi_core.supervised.classifier import LineClassifier
 from wsi_core.supervised.comparison import DEFAULT, FEATURES, compare
+from wsi_core.supervised.features import encoded
 from wsi_core.supervised.labelling import label_lines
 from wsi_core.supervised.lines import LabelledLines, WordLines
 from wsi_core.supervised.transformers import SemanticFeatures
@@ -198,6 +200,15 @@ def calibration(data: Path, model: Model) -> None:
         print(row.format(size, str(compliance or "chosen"), *np.mean(runs, axis=0)))
 
 
+def encoder(data: Path, model: Model) -> None:
+    for lines in (own.sample(600) for own in senseval(data, model)):
+        plain, read = (
+            compare(lines, extra=encoded(model, name)).trials[DEFAULT].hybrid
+            for name in (None, BUNDLED)
+        )
+        print(f"{lines.word}, {len(lines)} lines: {plain:.1%}; with the encoder {read:.1%}")
+
+
 def tables(data: Path, model: Model) -> None:
     """Each cell is: alone, hybrid with nested λ, hybrid with the best λ in hindsight."""
     files = sorted((data / "eval/five-words").glob("*.tsv"))
@@ -236,7 +247,9 @@ def toy(data: Path, model: Model) -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (speed, drag, accuracy, calibration, tables, toy)}
+    parts = {
+        part.__name__: part for part in (speed, drag, accuracy, calibration, encoder, tables, toy)
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("parts", nargs="*", help="(default: speed drag accuracy)")

@@ -209,7 +209,10 @@ def show_mistakes(table: Scoreboard) -> None:
                 figures.mistake_rows(lines, trial, reach=50),
                 hide_index=True,
                 height=figures.HEIGHT,
-                column_config={"Before": st.column_config.TextColumn(alignment="right")},
+                column_config={
+                    **dict.fromkeys(("True", "Predicted"), st.column_config.TextColumn(width=100)),
+                    "Before": st.column_config.TextColumn(alignment="right"),
+                },
             )
             download_numbers(mistakes, "misclassified", key="mistakes")
 

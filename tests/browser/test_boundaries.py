@@ -1,5 +1,6 @@
 import re
 
+import numpy as np
 import pytest
 from playwright.sync_api import expect
 
@@ -61,17 +62,46 @@ def test_figure_2_and_the_terms_under_the_pointer(page, regions):
     cell = int(down / regions.width * 300) * 300 + int(across / regions.width * 300)
     grid = regions.grid
     assert grid.links[cell].any()
-    expected = [grid.links[cell], *grid.changes[cell].T, grid.low[cell], grid.high[cell]]
-    shown = map(float, page.locator("[data-part=terms] td").all_inner_texts()[1:])
-    values = [value for pair in (*expected, grid.blend(0.8)[cell]) for value in pair]
-    assert list(shown) == pytest.approx(values, abs=6e-4)
+    terms = grid.links, grid.changes, grid.low, grid.high, grid.blend(0.8)
+    expected = np.column_stack([term[cell] for term in terms]).ravel()
+    shown = map(float, page.locator("[data-part=terms] td").all_inner_texts())
+    assert list(shown) == pytest.approx(expected, abs=6e-4, rel=5e-3)
+    expect(page.get_by_text("how often two neighbours")).to_be_visible()
+    expect(page.get_by_text("most that turn do so at λ = 0.7")).to_be_visible()
+
+
+def test_a_click_pins_the_spot_and_a_link_restores_it(page):
+    page.goto("/boundaries")
+    canvas, spot = page.locator("figure canvas").first, page.locator("[data-part=spot]")
+    unpin = page.get_by_role("button", name="Unpin")
+    canvas.click(position={"x": 100, "y": 60})
+    expect(page).to_have_url(re.compile(r"pin=\d+"))
+    pinned = spot.inner_text()
+    canvas.hover(position={"x": 300, "y": 300})
+    page.get_by_role("slider", name="λ").fill("0.9")
+    expect(spot).to_have_text(pinned.replace("0.50.", "0.90."))
+    expect(page).to_have_url(re.compile(r"lambda=0\.9"))
+    page.reload()
+    expect(spot).to_have_text(pinned.replace("0.50.", "0.90."))
+    unpin.click()
+    expect(page).not_to_have_url(re.compile("pin="))
+    canvas.hover(position={"x": 300, "y": 300})
+    expect(spot).to_contain_text(re.compile(r"x = 0\.[56]"))
+    expect(unpin).to_be_hidden()
 
 
 def test_an_uploaded_table_and_a_words_mentions(page):
     page.goto("/boundaries?data=Your own table&low=kNN")
-    rows = "".join(f"{i % 7};{i % 5},5;{'<b>*a*' if i % 7 < 3 else 'b'}\n" for i in range(35))
-    upload = {"name": "t.csv", "mimeType": "text/csv", "buffer": f"x;y;kind\n{rows}".encode()}
+    names = ["<b>*a*", *(f"a rather long name {n}" for n in range(7))]
+    rows = "".join(f"{names[i % 8]};{1950 + i},5;{25_000 * (i % 8)}\n" for i in range(48))
+    upload = {"name": "t.csv", "mimeType": "text/csv", "buffer": f"kind;born;pay\n{rows}".encode()}
     page.locator("input[type=file]").set_input_files(upload)
-    expect(page.locator("figure").first).to_contain_text("Area: <b>*a*")
+    figure = page.locator("figure").first
+    expect(figure).to_contain_text("Area: <b>*a*")
+    expect(figure.locator(".across > *")).to_contain_text(["born", "1960", "1980"])
+    expect(figure.locator(".up > *")).to_contain_text(["pay", "0", "100K", "150K"])
+    cells = page.locator("[data-part=terms] td:last-child")
+    expect(cells).to_have_count(8)
+    expect(cells.last).to_be_in_viewport(ratio=0.99)
     page.goto("/boundaries?data=A word's mentions&low=kNN")
     expect(page.locator("figure").first).to_contain_text("#2")

@@ -3,6 +3,7 @@ import json
 
 import pytest
 
+from tests.reading.samples import odt_of
 from wsi_core.cli import main
 from wsi_core.storage.tables import write_table
 from wsi_core.supervised.pseudowords import merge_words
@@ -25,7 +26,7 @@ def test_text_and_json_show_the_same_comparison(classify):
     status, text, messages = classify("known.csv", "--folds", "3")
     (word,) = json.loads(classify("known.csv", "--folds", "3", "--json")[1])
     assert status == 0
-    assert "(the word is not in the context): row 25" in messages
+    assert "(the word is not in the context): row 26" in messages
     assert [score["features"] for score in word["scores"]] == ["all"] + ["topological"] * 4 + [
         "semantic"
     ] * 4
@@ -81,3 +82,16 @@ def test_predicting_from_one_sense_says_so(classify, tmp_path):
     *_, messages = classify("one.csv", "--predict", "new.csv", "--out", "out.csv")
     assert "have one sense" in messages
     assert "could not be classified" not in messages
+
+
+def test_an_exported_concordance_labels_a_document(classify, model, tmp_path):
+    export = ["export", "--format", "concordance", "--words", "bank", "--out", "lines.xlsx"]
+    assert main([*export, "--model", str(model.path)]) == 0
+    body = "<text:p>No target.</text:p><text:p>A loan from the bank, in cash.</text:p>"
+    (tmp_path / "new.odt").write_bytes(odt_of(body))
+    status, _, messages = classify("lines.xlsx", "--predict", "new.odt", "--out", "out.tsv")
+    assert status == 0
+    assert "The model chose the label in" in messages
+    (row,) = csv.DictReader((tmp_path / "out.tsv").read_text().splitlines(), delimiter="\t")
+    (money,) = (sense for sense in model.senses("bank") if "loan" in sense.words)
+    assert (row["paragraph_number"], row["predict_sense_id"]) == ("2", money.label)

@@ -1,3 +1,4 @@
+import openpyxl
 import pytest
 
 from tests.reading.samples import save, texts
@@ -123,3 +124,57 @@ def test_an_irregular_form_stays_the_target(tmp_path):
     table = with_checked_targets(read_contexts(save(tmp_path / "a.csv", content)), Language("en"))
     assert [context.span for context in table.contexts] == [(4, 8), (4, 8)]
     assert table.notes == {1: "the positions point at “yede”"}
+
+
+def test_rows_have_the_numbers_that_a_spreadsheet_shows(tmp_path):
+    content = 'My lines\n\nword,context,positions\nmill,"A\nmill.",\n,,\nmill,A mill.,90-94\n'
+    table = read_contexts(save(tmp_path / "a.csv", content))
+    assert table.numbers == [4, 6]
+    assert "In row 6," in table.notices()[-1]
+    assert table.part([1]).notices() == table.notices()[-1:]
+    assert read_contexts(save(tmp_path / "a.xml", SENSEVAL)).number(0) == 1
+
+
+@pytest.mark.parametrize(("sheets", "numbers"), [(1, [5]), (2, ["5 (Old)", "2 (New)"])])
+def test_rows_of_a_workbook_name_their_sheet_if_there_are_several(tmp_path, sheets, numbers):
+    book = openpyxl.Workbook()
+    book.active.append(["Collected in May"])
+    cells = {
+        "Old": [[], [], ["word", "context"], [], ["mill", "The old mill stood by the weir."]],
+        "New": [["Context", "Word"], ["A mill.", "mill"]],
+    }
+    for name in list(cells)[:sheets]:
+        sheet = book.create_sheet(name)
+        for row in cells[name]:
+            sheet.append(row)
+    book.save(tmp_path / "a.xlsx")
+    assert read_contexts(tmp_path / "a.xlsx").numbers == numbers
+
+
+@pytest.mark.parametrize(
+    ("header", "row", "word", "parts"),
+    [
+        ("word,left,form,right", "mill,A (,mills,'-based)", "mill", ("A (", "mills", "-based)")),
+        ("word,left,form,right", "mill/VERB,They ,mill, it", "mill", ("They ", "mill", " it")),
+        ("word,left,form,right", '"""Mill""",,Mill,.', "Mill", ("", "Mill", ".")),
+        (
+            "Line,Left context,KWIC,Right context",
+            "7,An old,Mill,is",
+            "mill",
+            ("An old ", "Mill", " is"),
+        ),
+    ],
+)
+def test_a_concordance_is_joined_into_lines(tmp_path, header, row, word, parts):
+    (line,) = contexts(tmp_path, f"{header},label\n{row},x\n")
+    assert (line.word, line.parts, line.label) == (word, parts, "x")
+    assert is_context_table(tmp_path / "a.csv")
+
+
+def test_a_concordance_says_whose_labels_it_has(tmp_path):
+    senses = ["1,farm,1", "1,farm,0", "2,works,0", "2,works,1", "1,works,1", ",,0"]
+    rows = "".join(f"mill,A ,mill,.,{sense}\n" for sense in senses)
+    content = f"word,left,form,right,sense_id,label,labelled\n{rows}"
+    guessed, edited = read_contexts(save(tmp_path / "a.csv", content)).label_notices()
+    assert "the label in 2 rows" in guessed
+    assert "disagree in row 6." in edited

@@ -97,6 +97,7 @@ def _check(args: argparse.Namespace) -> None:
 
 def _predict(args: argparse.Namespace, labelled: "LabelledLines") -> None:
     from wsi_core.reading.choices import encoded_file
+    from wsi_core.reading.contexts import is_running_text
     from wsi_core.reading.predictions import write_predictions
     from wsi_core.supervised.features import encoded
     from wsi_core.supervised.labelling import label_lines, labelled_columns
@@ -116,7 +117,8 @@ def _predict(args: argparse.Namespace, labelled: "LabelledLines") -> None:
             extra=extra,
             progress=progress,
         )
-    write_predictions(args.out, labelled_columns(new, labelling.predictions), [source])
+    tables = [] if is_running_text(source) else [source]  # whose types and quoting are kept
+    write_predictions(args.out, labelled_columns(new, labelling.predictions), tables)
     say(f"Wrote {len(new.rows):,} rows to {args.out}.")
     if marked := sum(not prediction.sense for prediction in labelling.predictions):
         say(f"Rows that could not be classified: {marked:,}; predict_note says why.")
@@ -136,7 +138,8 @@ def _predict(args: argparse.Namespace, labelled: "LabelledLines") -> None:
     if args.json:
         print_json(rows)
     elif rows:
-        print_table(["Word", "Labelled lines", "Senses", "λ"], (list(row.values()) for row in rows))
+        cells = ((row | {"lambda": f"{row['lambda']:.2f}"}).values() for row in rows)
+        print_table(["Word", "Labelled lines", "Senses", "λ"], map(list, cells))
 
 
 def _compare(args: argparse.Namespace, labelled: "LabelledLines") -> None:

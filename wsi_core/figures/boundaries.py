@@ -95,7 +95,7 @@ def empty_space(regions: Regions) -> str:
     )
     if not len(turns := _turning_points(low, votes)):
         return text + "That never overrules the classifier in this picture."
-    early, late = (f"{at:.2f}" for at in np.quantile(turns, [0.1, 0.9]))
+    early, late = (f"{at:.2f}" for at in np.quantile(turns, [0.25, 1]))
     when = f"at λ = {late}" if early == late else f"between λ = {early} and {late}"
     return text + (
         f"A spot turns once λ lets that lead outweigh the classifier, and most that turn do so "

@@ -52,7 +52,7 @@ def numeric_columns(table: Table) -> list[str]:
 
 def _counts_rows(table: Table, column: str) -> bool:
     numbers = read_numbers(_cells(Table(table.columns, table.rows[:_PEEKED]), column))[0]
-    return bool((numbers[1:] == numbers[:-1] + 1).all())
+    return any(np.array_equal(numbers, np.arange(len(numbers)) + first) for first in (0, 1))
 
 
 def class_column(table: Table) -> str:
@@ -117,7 +117,7 @@ def _sample(names: np.ndarray, seed: int) -> np.ndarray:
 
 
 def mentions_plane(model: CuratedModel, word: str, seed: int = 0) -> tuple[Plane, str]:
-    """A word's lines along the two principal components of what its senses were found by, and a key."""
+    """A word's lines along the two principal components of their descriptions, and a key."""
     cut = _divided_cut(model, word)
     rows = _drawn_lines(cut)
     if len(rows) < _FEWEST_POINTS:

@@ -12,7 +12,7 @@ from wsi_core.errors import WsiError
 from wsi_core.hybrid.classifier import HybridClassifier
 from wsi_core.hybrid.folds import stratified_folds
 from wsi_core.hybrid.low_level import LOW_LEVEL, FuzzySVM
-from wsi_core.hybrid.memberships import COMPLIANCES, Memberships
+from wsi_core.hybrid.memberships import Memberships
 from wsi_core.hybrid.network import shares
 from wsi_core.hybrid.toys import Plane
 

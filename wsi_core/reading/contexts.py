@@ -95,8 +95,10 @@ def is_context_table(path: str | Path | Source) -> bool:
         if _is_senseval(source):
             return True
         with open_table(source, peek=True) as (columns, rows):
+            if concordance_columns(columns):
+                return True
             if not find_column(columns, CONTEXT):
-                return bool(concordance_columns(columns))
+                return False
             return _names_targets(columns) or _has_targets(Table(columns, [*islice(rows, _PEEKED)]))
     except WsiError:
         return False
