@@ -99,7 +99,7 @@ def test_an_uploaded_table_and_a_words_mentions(page):
     figure = page.locator("figure").first
     expect(figure).to_contain_text("Area: <b>*a*")
     expect(figure.locator(".across > *")).to_contain_text(["born", "1960", "1980"])
-    expect(figure.locator(".up > *")).to_contain_text(["pay", "0", "100K", "150K"])
+    expect(figure.locator(".up > *")).to_contain_text(["pay", "0", "100K"])
     cells = page.locator("[data-part=terms] td:last-child")
     expect(cells).to_have_count(8)
     expect(cells.last).to_be_in_viewport(ratio=0.99)

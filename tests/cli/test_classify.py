@@ -91,7 +91,7 @@ def test_an_exported_concordance_labels_a_document(classify, model, tmp_path):
     (tmp_path / "new.odt").write_bytes(odt_of(body))
     status, _, messages = classify("lines.xlsx", "--predict", "new.odt", "--out", "out.tsv")
     assert status == 0
-    assert "The model chose the label in" in messages
+    assert "the label may be the model's own" in messages
     (row,) = csv.DictReader((tmp_path / "out.tsv").read_text().splitlines(), delimiter="\t")
     (money,) = (sense for sense in model.senses("bank") if "loan" in sense.words)
     assert (row["paragraph_number"], row["predict_sense_id"]) == ("2", money.label)

@@ -176,5 +176,5 @@ def test_a_concordance_says_whose_labels_it_has(tmp_path):
     rows = "".join(f"mill,A ,mill,.,{sense}\n" for sense in senses)
     content = f"word,left,form,right,sense_id,label,labelled\n{rows}"
     guessed, edited = read_contexts(save(tmp_path / "a.csv", content)).label_notices()
-    assert "the label in 2 rows" in guessed
+    assert "In 2 rows the label may be" in guessed
     assert "disagree in row 6." in edited

@@ -31,6 +31,7 @@ from wsi_core.reading.streams import opened
 from wsi_core.reading.tables import Table, open_table, read_table
 
 _PEEKED = 50  # rows
+_EXPORTED = ("labelled", "copies")  # columns that tell a concordance of ours
 _PART_OF_SPEECH = re.compile(r"(?<=\w\w)(_(nn|vb|jj)|[.-][nvajr])$")
 
 
@@ -71,14 +72,14 @@ class ContextTable:
 
     def label_notices(self) -> list[str]:
         """What a person should know before learning from the labels of an exported concordance."""
-        if not concordance_columns(self.columns):
+        if not (concordance_columns(self.columns) and find_column(self.columns, _EXPORTED)):
             return []
         notices = []
         marks = zip(self.contexts, _cells(self, ["labelled"]), strict=True)
-        if guessed := sum(bool(context.label) and mark == "0" for context, mark in marks):
+        if guessed := sum(bool(context.label) and mark in ("", "0") for context, mark in marks):
             notices.append(
-                f"The model chose the label in {counted(guessed, 'row')} (“labelled” is 0). "
-                "Unless you have checked those, accuracy only measures agreement with the model."
+                f"In {counted(guessed, 'row')} the label may be the model's own. Unless you have "
+                "checked those, accuracy only measures agreement with the model."
             )
         if rows := unlike_their_ids(self.contexts, _cells(self, ["senseid"])):
             notices.append(
