@@ -1,6 +1,8 @@
 """The hybrid classifier's speed, and the accuracy of supervised disambiguation.
 
-python -m benchmarks.classifier DATA_FOLDER [speed] [drag] [accuracy] [tables] [toy] [--model DIR]
+python -m benchmarks.classifier DATA_FOLDER [PART...] [--model DIR]
+
+The parts are speed, drag, accuracy, calibration, encoder, tables and toy.
 """
 
 import argparse
@@ -10,6 +12,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
+from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TypeVar
@@ -18,6 +21,7 @@ import networkx as nx
 import numpy as np
 
 import wsi_core
+from wsi_core.encoder.names import BUNDLED
 from wsi_core.evaluation.sets import read_coarsewsd
 from wsi_core.hybrid import HybridClassifier, Network
 from wsi_core.hybrid.regions import find_regions, grid_points
@@ -28,6 +32,7 @@ from wsi_core.reading.documents import Context
 from wsi_core.storage.tables import write_table
 from wsi_core.supervised.classifier import LineClassifier
 from wsi_core.supervised.comparison import DEFAULT, FEATURES, compare
+from wsi_core.supervised.features import encoded
 from wsi_core.supervised.labelling import label_lines
 from wsi_core.supervised.lines import LabelledLines, WordLines
 from wsi_core.supervised.transformers import SemanticFeatures
@@ -170,6 +175,40 @@ def accuracy(data: Path, model: Model) -> None:
         )
 
 
+def calibration_error(confidences: np.ndarray, right: np.ndarray) -> float:
+    """The mean gap between confidence and accuracy, in ten bins of equally many lines."""
+    bins = np.array_split(np.argsort(confidences, kind="stable"), 10)
+    return float(np.mean([abs(confidences[own].mean() - right[own].mean()) for own in bins]))
+
+
+def calibration(data: Path, model: Model) -> None:
+    """Each row is the mean of three random draws of each word, tested on 1,000 other lines."""
+    words = [read_contexts(data / f"eval/senseval/{w}.pos").contexts for w in ("line", "interest")]
+    print("Lines  λ       Right  Confidence  Calibration error  Brier")
+    for size, compliance in product((20, 100, 1000), (None, 0.7)):
+        runs = []
+        for contexts, seed in product(words, range(3)):
+            distinct = list({context.text: context for context in contexts}.values())
+            drawn = [distinct[i] for i in np.random.default_rng(seed).permutation(len(distinct))]
+            known, new = LabelledLines.of(model, drawn[:size]), drawn[-1000:]
+            found = label_lines(known, new, compliance=compliance).predictions
+            right = np.array([p.sense == c.label for p, c in zip(found, new, strict=True)])
+            sure = np.array([prediction.confidence or 0 for prediction in found])
+            brier = np.mean((sure - right) ** 2)
+            runs.append((right.mean(), sure.mean(), calibration_error(sure, right), brier))
+        row = "{:5}  {:6}  {:5.1%}  {:10.1%}  {:17.1%}  {:5.3f}"
+        print(row.format(size, str(compliance or "chosen"), *np.mean(runs, axis=0)))
+
+
+def encoder(data: Path, model: Model) -> None:
+    for lines in (own.sample(600) for own in senseval(data, model)):
+        plain, read = (
+            compare(lines, extra=encoded(model, name)).trials[DEFAULT].hybrid
+            for name in (None, BUNDLED)
+        )
+        print(f"{lines.word}, {len(lines)} lines: {plain:.1%}; with the encoder {read:.1%}")
+
+
 def tables(data: Path, model: Model) -> None:
     """Each cell is: alone, hybrid with nested λ, hybrid with the best λ in hindsight."""
     files = sorted((data / "eval/five-words").glob("*.tsv"))
@@ -208,7 +247,9 @@ def toy(data: Path, model: Model) -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (speed, drag, accuracy, tables, toy)}
+    parts = {
+        part.__name__: part for part in (speed, drag, accuracy, calibration, encoder, tables, toy)
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("parts", nargs="*", help="(default: speed drag accuracy)")
