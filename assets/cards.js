@@ -2,6 +2,7 @@
 
 import { counted, menu, number, option, percent, redraw } from "./actions.js";
 import { element } from "./dom.js";
+import { entryBox } from "./entries.js";
 import { Field } from "./fields.js";
 
 const LEAD = 42; // characters before the word in a shortened example
@@ -46,7 +47,7 @@ class Card {
 
   focus({ target }) {
     const { number, id } = this.sense;
-    if (!id || target.closest("a, button:not(.label)") || !getSelection().isCollapsed) return;
+    if (!id || target.closest("a, select, button:not(.label)") || !getSelection().isCollapsed) return;
     this.explorer.send("look", {
       sense: this.explorer.scene.focus === number ? null : number,
       leaf: null,
@@ -68,12 +69,13 @@ class Card {
     node.classList.toggle("focused", isFocused);
     node.classList.toggle("open", isOpen);
     node.style = `--colour:${explorer.colours(sense.number)[0]};--share:${100 * sense.share}%;margin-left:${1.4 * (sense.depth ?? 0)}rem`;
-    const { alike, pattern } = explorer.scene;
-    const state = [sense, isOpen, canEdit, this.editor.hidden, alike[sense.id], pattern];
+    const { alike, pattern, dictionary } = explorer.scene;
+    const state = [sense, isOpen, canEdit, this.editor.hidden, alike[sense.id], pattern, dictionary];
     redraw(this.summary, state, () => [
       this.header(canEdit),
       element("div", { className: "bar" }),
       sense.definition && element("p", { className: "definition", dir: "auto" }, sense.definition),
+      entryBox(explorer, sense, canEdit),
       isOpen && this.synonyms(),
       element(
         "p",
@@ -290,6 +292,14 @@ export class Deck {
     fold.firstChild.textContent = `Names (${share}): ${names.map(({ label }) => label).join("; ")}`;
   }
 
+  drawUnlisted() {
+    const { dictionary, senses, word } = this.explorer.scene;
+    Object.assign(this.explorer.find("unlisted"), {
+      hidden: !dictionary || senses.some(({ match }) => match),
+      textContent: `${dictionary} has no entry for ${word}.`,
+    });
+  }
+
   /** `preview` is the frame of another cut, and `described` its senses once they have arrived. */
   show(preview, described) {
     const { explorer } = this;
@@ -313,6 +323,7 @@ export class Deck {
     this.place(own, list);
     this.place(names, explorer.find("names"));
     this.drawFold(names);
+    this.drawUnlisted();
     for (const sense of senses)
       this.cards.get(sense.number).show(sense, isOwn(sense) ? own.length : senses.length, Boolean(preview));
 

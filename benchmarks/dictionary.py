@@ -1,24 +1,23 @@
 """How well and how fast a dictionary is matched to a corpus.
 
-    python -m benchmarks.dictionary DATA_FOLDER [--parts lines,senses,audit,speed] [--half tuning]
+    python -m benchmarks.dictionary DATA_FOLDER [--parts lines,senses,audit,unused,speed]
 
 The corpus is SemCor, and the dictionary is WordNet's definitions of the words that had no label
 in training, shuffled. Half of those words were used for tuning, and the others are the default.
 """
 
 import argparse
-import csv
 import json
 import time
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from html import escape
 from itertools import accumulate, groupby
 from pathlib import Path
 from random import Random
-from statistics import fmean, median, stdev
+from statistics import fmean, stdev
 from tempfile import TemporaryDirectory
 from zlib import crc32
 
@@ -29,18 +28,17 @@ import wsi_core
 from training.held_out import reported_words
 from training.labelled import SenseCorpora, Text
 from training.wordnet import WordNet
-from wsi_core.dictionaries.auditing import audit
 from wsi_core.dictionaries.entries import DictionaryEntry, UserDictionary
 from wsi_core.dictionaries.matching import Matcher
 from wsi_core.dictionaries.reading import read_dictionary
 from wsi_core.reading.documents import Context
+from wsi_core.senses.cut import Cut, cut_tree
 from wsi_core.storage.tables import write_table
-from wsi_core.tagging.files import tag_files
 
 CLASSES = {"1": "noun", "2": "verb", "3": "adjective", "4": "adverb", "5": "adjective"}
 SENSE_LINES = 5
 AUDITED_LINES = 20  # labelled ones, of a word
-ROUNDS, HALVINGS = 4, 200
+HALVINGS = 400
 LARGE = 100_000
 TIMED_WORDS = 40
 
@@ -110,12 +108,11 @@ class Data:
         own = [entry for entry in self.all_entries if entry.word in self.labelled]
         return {entry.id: entry for entry in Random(0).sample(own, len(own))}
 
-    def dictionary(self, without: Sequence[str] = ()) -> UserDictionary:
-        given, gone = self.args.given.split(","), set(without)
+    def dictionary(self, given: str | None = None) -> UserDictionary:
+        parts = (self.args.given if given is None else given).split(",")
         entries = [
-            replace(e, pos=e.pos * ("pos" in given), examples=e.examples * ("examples" in given))
+            replace(e, pos=e.pos * ("pos" in parts), examples=e.examples * ("examples" in parts))
             for e in self.entries.values()
-            if e.id not in gone
         ]
         return UserDictionary("wordnet", entries)
 
@@ -135,17 +132,29 @@ class Data:
                 print(json.dumps({"text": "\n".join(lines)}), file=file)
         return wsi_core.build(corpus, folder, base="english", language="en")
 
+    @cached_property
+    def cuts(self) -> dict[str, Cut]:
+        """The suggested senses of the words that the model has."""
+        words = sorted(self.labelled.keys() & set(self.model.vocabulary.words()))
+        return {word: cut_tree(self.model.induce(word), examples=0) for word in words}
+
+    @cached_property
+    def attested(self) -> dict[str, Counter[str]]:
+        """The labelled lines of each entry, for the words that are common enough to audit."""
+        known = set(self.model.vocabulary.words())
+        return {
+            word: Counter(own.line.label or "" for own in labelled)
+            for word, labelled in self.labelled.items()
+            if len(labelled) >= AUDITED_LINES and word in known
+        }
+
 
 def lines(data: Data) -> Iterator[str]:
-    """As `wsi tag --dictionary` does it, with the bundled model."""
+    """A line's entry does not depend on its sense, so senses are found by the quicker method."""
     gold = [own.line for word in data.labelled.values() for own in word]
     gold = [line for line in gold if data.rivals[line.label] > 1]
-    table, out = data.scratch / "contexts.jsonl", data.scratch / "tagged.csv"
-    rows = ((line.word, line.text, f"{line.start}-{line.end}") for line in gold)
-    write_table(table, ("word", "context", "positions"), rows)
-    tag_files(wsi_core.load(), [table], out, dictionary=data.dictionary())
-    with out.open(encoding="utf-8-sig", newline="") as file:
-        found = [row["predict_entry"] for row in csv.DictReader(file)]
+    tags = data.model.tag(gold, dictionary=data.dictionary(), method="refined")
+    found = [tag.entry or "" for tag in tags]
     answers = defaultdict[str | None, Counter[str]](Counter)
     for line, entry in zip(gold, found, strict=True):
         answers[line.label][entry] += 1
@@ -167,11 +176,9 @@ def senses(data: Data) -> Iterator[str]:
     """A suggested sense's right entry is the one that most of its labelled lines have."""
     model, hits = data.model, []
     matcher, text = Matcher(model, data.dictionary()), model.corpus.text
-    for word, labelled in data.labelled.items():
-        if (model.vocabulary.find(word) or 0) < model.vocabulary.first_word:
-            continue
-        cut = model.senses(word)
-        mentions, labels = cut.induction.mentions, {(o.document, o.place): o for o in labelled}
+    for word, cut in data.cuts.items():
+        mentions = cut.induction.mentions
+        labels = {(own.document, own.place): own for own in data.labelled[word]}
         documents = text.text_of(mentions.positions)
         starts = mentions.byte_spans[0] - text.origins(text.text_starts[documents])  # it is ASCII
         gold = [labels.get(place) for place in zip(documents, starts, strict=True)]
@@ -183,37 +190,53 @@ def senses(data: Data) -> Iterator[str]:
     yield f"{fmean(hits):.1%} of {len(hits)} suggested senses get their commonest entry"
 
 
+def scores_without(data: Data, dictionary: UserDictionary) -> dict[str, dict[str | None, float]]:
+    """The audit's score of each word without each attested entry, and with all of them (None)."""
+    whole = Matcher(data.model, dictionary)
+    whole.vectors(dictionary.entries)
+
+    def score(word: str, gone: str | None) -> float:
+        rest = UserDictionary("rest", [e for e in whole.entries_of(word) if e.id != gone])
+        return max(match.gap for match in Matcher(data.model, rest).match(data.cuts[word]))
+
+    return {w: {gone: score(w, gone) for gone in (None, *own)} for w, own in data.attested.items()}
+
+
 def removals(data: Data) -> Iterator[str]:
-    """A word's score depends on its own entries alone, so a few audits serve many halvings."""
-    model, random, known = data.model, Random(0), set(data.model.vocabulary.words())
-    counts = {
-        word: Counter(own.line.label or "" for own in labelled)
-        for word, labelled in data.labelled.items()
-        if len(labelled) >= AUDITED_LINES and word in known
+    """A word's score depends on its own entries alone, so it serves any number of halvings."""
+    choices: dict[str, Callable[[Counter[str]], list[str]]] = {
+        "any attested entry": list,
+        f"one with {SENSE_LINES} lines": lambda own: [e for e in own if own[e] >= SENSE_LINES],
+        "the commonest": lambda own: [own.most_common(1)[0][0]],
     }
-    whole = audit(model, data.dictionary(), list(counts), least=1)
-    for fewest in (SENSE_LINES, 1):
-        attested = {w: [e for e, n in own.items() if n >= fewest] for w, own in counts.items()}
-        words, aucs = [word for word, own in attested.items() if own], []
-        for _ in range(ROUNDS):
-            gone = [random.choice(attested[word]) for word in words]
-            lacking = audit(model, data.dictionary(gone), words, least=1).scores
+    for given in dict.fromkeys([data.args.given, "pos"]):
+        scores, random = scores_without(data, data.dictionary(given)), Random(0)
+        for name, choose in choices.items():
+            removable = {word: e for word, own in data.attested.items() if (e := choose(own))}
+            words, aucs = list(removable), []
             for _ in range(HALVINGS):
-                half = set(random.sample(words, len(words) // 2))
-                scores = [(lacking if word in half else whole.scores)[word] for word in words]
-                aucs.append(roc_auc_score([word in half for word in words], scores))
-        yield (
-            f"AUC {fmean(aucs):.3f} (deviation {stdev(aucs):.3f}) on {len(words)} words, "
-            f"without an entry that has at least {fewest} of their lines"
-        )
-    used = {entry for own in counts.values() for entry in own}
-    unused = [own.entry.id not in used for own in whole.unused if own.mentions]
-    others = [own.entry.id not in used for own in whole.common]
+                gone = {
+                    w: random.choice(removable[w]) for w in random.sample(words, len(words) // 2)
+                }
+                found = [scores[word][gone.get(word)] for word in words]
+                aucs.append(roc_auc_score([word in gone for word in words], found))
+            yield (
+                f"AUC {fmean(aucs):.3f} (deviation {stdev(aucs):.3f}) on {len(words)} words "
+                f"without {name}; given {given or 'definitions alone'}"
+            )
+
+
+def unused(data: Data) -> Iterator[str]:
+    found = data.model.audit(data.dictionary(), data.attested)
+    used = {entry for own in data.attested.values() for entry in own}
+    listed = [own.entry.id not in used for own in found.unused if own.mentions]
+    others = [own.entry.id not in used for own in found.common]
     yield (
-        f"{fmean(unused):.0%} of {len(unused)} entries with no evidence have no labelled line; "
-        f"of the surest quarter, {fmean(unused[: len(unused) // 4]):.0%}; "
+        f"{fmean(listed):.0%} of {len(listed)} entries with no evidence have no labelled line; "
+        f"of the surest quarter, {fmean(listed[: len(listed) // 4]):.0%}; "
         f"of the other entries, {fmean(others):.0%}"
     )
+    yield f"{len(found.uncovered)} of {len(found.senses)} senses are listed as having no entry"
 
 
 def write_dictionaries(entries: Sequence[DictionaryEntry], folder: Path) -> list[Path]:
@@ -250,31 +273,38 @@ def write_dictionaries(entries: Sequence[DictionaryEntry], folder: Path) -> list
     return [folder / name for name in ("table.csv", *files)]
 
 
+def timed(work: Callable[..., object], *arguments: object) -> tuple[float, float]:
+    """Seconds on the clock, and of the processor."""
+    clock, processor = time.perf_counter(), time.process_time()
+    work(*arguments)
+    return time.perf_counter() - clock, time.process_time() - processor
+
+
+def told(seconds: Iterable[float]) -> str:
+    return "{:.2f} s ({:.2f} s of CPU)".format(*seconds)
+
+
 def speed(data: Data) -> Iterator[str]:
-    """With the bundled model. A word's time covers its senses, and reading its entries."""
-    model = wsi_core.load()
-    for path in write_dictionaries(data.all_entries[:LARGE], data.scratch):
-        start = time.perf_counter()
-        matcher = Matcher(model, read_dictionary(path))
-        words = matcher.headwords
-        seconds = time.perf_counter() - start
-        yield f"{path.name}: {len(matcher.dictionary):,} entries load in {seconds:.1f} s"
-    common = [word for word in model.vocabulary.words(2000) if word in words]
-    largest, times = max(common, key=lambda word: len(words[word])), []
-    for word in [*Random(0).sample(common, TIMED_WORDS), largest]:
-        start = time.perf_counter()
-        matcher.match(model.senses(word))
-        times.append(time.perf_counter() - start)
-    yield (
-        f"a common word is matched in {median(times):.2f} s; {largest}, with {len(words[largest])} "
-        f"entries, in {times[-1]:.2f} s; the first, which opens the encoder, in {times[0]:.2f} s"
-    )
+    """A word's time covers finding its senses, and reading its entries."""
+    model, entries = wsi_core.load(data.args.timed), data.all_entries[:LARGE]
+    for path in write_dictionaries(entries, data.scratch):
+        seconds = timed(lambda own: Matcher(model, read_dictionary(own)).headwords, path)
+        yield f"{path.name}: {len(entries):,} entries load in {told(seconds)}"
+    matcher = Matcher(model, UserDictionary("wordnet", entries))
+    sizes = {word: len(matcher.entries_of(word)) for word in model.vocabulary.words(2000)}
+    common, largest = [word for word in sizes if sizes[word]], max(sizes, key=sizes.__getitem__)
+    words = [*Random(0).sample(sorted({*common} - {largest}), TIMED_WORDS), largest]
+    times = [timed(lambda own: matcher.match(model.senses(own)), word) for word in words]
+    yield f"a common word is matched in {told(np.median(times, axis=0))}"
+    yield f"{largest}, with {sizes[largest]} entries, in {told(times[-1])}"
+    yield f"the first, which opens the encoder, in {told(times[0])}"
 
 
 PARTS: dict[str, Callable[[Data], Iterator[str]]] = {
     "lines": lines,
     "senses": senses,
     "audit": removals,
+    "unused": unused,
     "speed": speed,
 }
 
@@ -285,8 +315,9 @@ def main() -> None:
     add("data", type=Path)
     add("--parts", default=",".join(PARTS))
     add("--half", choices=["tuning", "test"], default="test")
-    add("--given", default="pos", help="besides definitions: pos, examples, both or nothing")
+    add("--given", default="", help="what entries have besides definitions, such as pos,examples")
     add("--model", type=Path, help="where to keep the model of SemCor between runs")
+    add("--timed", help="the model for the part speed (default: the bundled one)")
     add("--wordnet", type=Path, default=Path("/usr/share/wordnet"))
     args = parser.parse_args()
     with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:

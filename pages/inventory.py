@@ -172,7 +172,10 @@ def show_export(inventory: Inventory, model: Model | None, entries: Sequence[Ent
     st.caption(kind.purpose)
     selection, count = choose_words(model, len(entries))
     if selection.vocabulary and kind.needs == "lines":
-        raise WsiError("Every line of every word is too much for a download. Use wsi tag instead.")
+        raise WsiError(
+            "Every line of every word is too much for a download. List some words, or choose "
+            "another format."
+        )
     stem = file_name(f"{inventory.name}-{name if name != kind.suffix else 'senses'}", kind.suffix)
     download = partial(st.download_button, on_click="ignore", icon=":material/download:")
 

@@ -8,7 +8,7 @@ from streamlit.delta_generator import DeltaGenerator
 from pages.shared.feedback import progress_bar, show_error, showing_errors
 from pages.shared.models import current_model, note_place
 from pages.shared.starters import starter_words
-from pages.shared.text import plain
+from pages.shared.text import message, plain
 from pages.word import toolbar
 from pages.word.evidence import show_evidence
 from pages.word.explorer import show_explorer
@@ -32,7 +32,7 @@ def find_cut(model: Model, view: View) -> Cut:
             if view.k is None:
                 raise
             usual = replace(view, k=None).cut(model, progress)
-            st.warning(plain(error))
+            st.warning(message(error))
             return usual
 
 
@@ -126,11 +126,12 @@ with st.container(key="messages"):
         st.stop()
     is_unfinished = cut.induction.is_sample and cut.induction.method.reads_sample_first
     for warning in filter(None, (None if is_unfinished else cut.caveat, *cut.notices)):
-        st.warning(plain(warning))
+        st.warning(message(warning))
 with bar:
     toolbar.tag_picker(model, cut, view)
     toolbar.method_switch(model, cut, view)
     refine_menu(model, cut, view)
+    session.matcher = toolbar.dictionary_menu(model)
     toolbar.download_menu(model, cut)
 status = show_word(session, model, cut, view)
 note_place(cut.word)

@@ -7,7 +7,7 @@ from html import escape
 from itertools import chain, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, TypeAlias
+from typing import Any
 from zlib import crc32
 
 import streamlit as st
@@ -19,7 +19,7 @@ from pages.shared.models import current_model, read_only
 from pages.shared.starters import seems_ambiguous, starter_words
 from pages.shared.text import plain, sense_badge
 from pages.shared.uploaded_tables import choose_encoding, kept_upload
-from wsi_core.dictionaries.entries import DictionaryEntry, UserDictionary
+from wsi_core.dictionaries.entries import UserDictionary
 from wsi_core.errors import WsiError
 from wsi_core.figures.tables import file_name
 from wsi_core.figures.tagged import Marked, mark_texts, marked_rows
@@ -35,7 +35,6 @@ from wsi_core.senses.palette import sense_colour
 from wsi_core.storage.files import to_json
 from wsi_core.storage.home import ASSETS
 from wsi_core.storage.tables import MIME_TYPES
-from wsi_core.tagging.entries import EntryTagger
 from wsi_core.tagging.files import Report, tag_files
 from wsi_core.tagging.notices import foreign_text, known_words
 from wsi_core.tagging.tagger import Tagger
@@ -57,8 +56,6 @@ _SHARED_BYTES = 400_000
 _EXAMINED_WORDS = 60
 _UNSURE = 0.6
 
-Entries: TypeAlias = Sequence[DictionaryEntry | None]
-
 
 @st.cache_data(max_entries=16, show_spinner=False, hash_funcs={Model: lambda model: model.id})
 def example(model: Model) -> tuple[str, list[str]]:
@@ -73,14 +70,14 @@ def example(model: Model) -> tuple[str, list[str]]:
     return "\n".join(lines), words
 
 
-def mention_html(mark: Marked, written: str, entry: DictionaryEntry | None) -> str:
+def mention_html(mark: Marked, written: str) -> str:
     tag, sense = mark.tag, mark.sense
     number, lines = sense.number if sense else 0, [f"No sense: {escape(tag.note)}."]
     if sense:
         lines = [f"{sense_badge(number)} <b>{escape(sense.label)}</b> ({tag.confidence:.0%} sure)"]
         lines += [f"Decided by <b>{escape(', '.join(tag.cues))}</b>"] * bool(tag.cues)
-    if entry:
-        lines.append(f"Entry <b>{escape(entry.id)}</b>: {escape(entry.definition)}")
+    if tag.entry:
+        lines.append(f"Entry <b>{escape(tag.entry)}</b>: {escape(tag.definition)}")
     card = "".join(f"<span>{line}</span>" for line in lines) + "".join(
         f'<span class="rival">not {rival.number}: {escape(rival.label)}</span>'
         for rival in mark.rivals[:4]
@@ -92,31 +89,18 @@ def mention_html(mark: Marked, written: str, entry: DictionaryEntry | None) -> s
     )
 
 
-def text_html(text: str, marks: Sequence[Marked], entries: Entries) -> str:
+def text_html(text: str, marks: Sequence[Marked]) -> str:
     parts, done = [], 0
-    for mark, entry in zip(marks, entries, strict=True):
+    for mark in marks:
         if mark.start >= done:  # else it lies within a phrase
             written = " ".join(text[mark.start : mark.end].split())
-            parts += [escape(text[done : mark.start]), mention_html(mark, written, entry)]
+            parts += [escape(text[done : mark.start]), mention_html(mark, written)]
             done = mark.end
     paragraphs = "".join([*parts, escape(text[done:])]).splitlines()
     return "".join(f'<p dir="auto">{line}</p>' for line in paragraphs if line.strip())
 
 
-def entries_of(
-    tagger: Tagger,
-    dictionary: UserDictionary | None,
-    texts: Sequence[str],
-    marks: Sequence[Sequence[Marked]],
-) -> list[Entries]:
-    if dictionary is None:
-        return [[None] * len(own) for own in marks]
-    chooser = EntryTagger.of(tagger, matcher_of(tagger.model, dictionary))
-    pairs = zip(texts, marks, strict=True)
-    return [chooser.of_tags(text, [m.tag for m in own]) if own else [] for text, own in pairs]
-
-
-def show_texts(tagger: Tagger, texts: Sequence[str], dictionary: UserDictionary | None) -> None:
+def show_texts(tagger: Tagger, texts: Sequence[str]) -> None:
     with progress_bar() as progress:
         marks = mark_texts(tagger, texts, progress)
     if not (rows := marked_rows(texts, marks)):
@@ -126,13 +110,12 @@ def show_texts(tagger: Tagger, texts: Sequence[str], dictionary: UserDictionary 
             else plain(f"No word of this text has several senses in the model {tagger.model.name}.")
         )
         return
-    entries = entries_of(tagger, dictionary, texts, marks)
-    for row, entry in zip(rows, chain(*entries), strict=True) if dictionary else ():
-        row["entry"] = entry.id if entry else ""
+    if tagger.entries:
+        rows = [row | {"entry": m.tag.entry} for row, m in zip(rows, chain(*marks), strict=True)]
     left, right = st.columns(2, gap="large")
     with left:
         st.html(ASSETS / "tagged.css")
-        st.html(f'<div class="tagged">{"".join(map(text_html, texts, marks, entries))}</div>')
+        st.html(f'<div class="tagged">{"".join(map(text_html, texts, marks))}</div>')
         st.caption("Point at a word to see why. A dashed line marks an unsure choice.")
     with right, st.container(gap=None):
         st.dataframe(
@@ -140,6 +123,7 @@ def show_texts(tagger: Tagger, texts: Sequence[str], dictionary: UserDictionary 
             hide_index=True,
             height=560 if len(rows) > 15 else "content",
             column_order=["sense", "label", "entry", "confidence", "cues"],
+            placeholder="",
             column_config={
                 "sense": "Sense",
                 "label": "Label",
@@ -209,17 +193,12 @@ def show_file(
     """The result stays while the tab is open, until the file, the options or the senses change."""
     kept = model.inventory.words()
     revisions = kept, [state.revision for state in model.inventory.states(kept)]
-    options: dict[str, Any] = {
-        "words": words,
-        "k": k,
-        "encoding": encoding,
-        "dictionary": dictionary,
-    }
-    order = model.id, revisions, path.name, crc32(path.read_bytes()), options
+    order = model.id, revisions, path.name, crc32(path.read_bytes()), encoding, words, k, dictionary
     first = Choices(encoding=encoding).applied_to(find_sources([path]))[0]
     is_table, done = is_context_table(first), st.session_state.get("tagged_file")
     if not done or done.order != order:
         is_wanted = is_table or st.button("Tag the whole text", type="primary")
+        options = {"words": words, "k": k, "encoding": encoding, "dictionary": dictionary}
         done = tag_file(model, path, order, **options) if is_wanted else None
         st.session_state["tagged_file"] = done
     if done:
@@ -235,7 +214,7 @@ def show_file(
         st.caption(f"Shown here: up to {_SHOWN_CHARACTERS:,} characters from the start.")
         texts = opening_texts(first)
         warn([] if done else foreign_text(model, texts))
-        show_texts(Tagger(model, words, k), texts, dictionary)
+        show_texts(Tagger(model, words, k, matcher=matcher_of(model, dictionary)), texts)
 
 
 model = current_model()
@@ -263,9 +242,7 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
         help="Usual: those that you kept, or else those that the word's tree suggests",
     )  # fmt: skip
     dictionary = choose_dictionary(
-        optional=True,
-        width=220,
-        help="Gives each word its entry. Add yours on the Dictionary page.",
+        optional=True, width=220, help="Gives each word its entry. Add one on the Dictionary page."
     )
     by_line = upload is None and st.toggle(
         "Read each line by itself", key="lines", bind="query-params",
@@ -278,7 +255,8 @@ if text == sample and not (upload or chosen or model.forest) and model.method().
 k = count if isinstance(count, int) else None
 if upload is None and len(text) <= _SHOWN_CHARACTERS:
     warn(foreign_text(model, [text]))
-    show_texts(Tagger(model, chosen, k), text.splitlines() if by_line else [text], dictionary)
+    tagger = Tagger(model, chosen, k, matcher=matcher_of(model, dictionary))
+    show_texts(tagger, text.splitlines() if by_line else [text])
 else:
     with saved(*((upload.name, upload.getvalue()) if upload else as_file(text, by_line))) as path:
         show_file(model, path, encoding if upload else "utf-8", chosen, k, dictionary)

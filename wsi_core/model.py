@@ -24,6 +24,7 @@ if TYPE_CHECKING:  # the methods import these on first use, so that `wsi senses`
     import pandas as pd
     from gensim.models import KeyedVectors
 
+    from wsi_core.dictionaries.findings import Audit
     from wsi_core.exports.exporting import Exported
     from wsi_core.inventory.editor import Editor
     from wsi_core.tagging.decisions import Tag
@@ -133,6 +134,7 @@ class Model(CuratedModel):
         k: int | None = None,
         encoder: str | None = None,
         *,
+        dictionary: Any = None,
         text_column: str | None = None,
         progress: Progress = silent,
         **options: Any,
@@ -142,14 +144,18 @@ class Model(CuratedModel):
         A string gives a list of tags, and a list of texts gives one such list for each.
         A data frame, a series or records give a data frame with a row for each mention.
         A table of contexts, which names a word in each row, comes back with its rows filled in.
+        With a `dictionary`, which is a file or a table, each mention also gets its entry.
         """
+        from wsi_core.dictionaries.matching import Matcher
+        from wsi_core.dictionaries.reading import as_dictionary
         from wsi_core.reading.memory import Held
         from wsi_core.tagging.notices import foreign_text, known_words
         from wsi_core.tagging.tagger import Tagger
 
         words, notices = known_words(self, _words(words))
-        warn(*notices)
-        tagger = Tagger(self, words, k, encoder=encoder, **options)
+        matcher = None if dictionary is None else Matcher(self, as_dictionary(dictionary))
+        warn(*notices, *(matcher.notices if matcher else ()))
+        tagger = Tagger(self, words, k, encoder=encoder, matcher=matcher, **options)
         held = Held.whole([text] if isinstance(text, str) else text)
         if held.has_contexts:
             return tagger.tag_contexts(held.first)
@@ -162,6 +168,21 @@ class Model(CuratedModel):
         warn(*foreign_text(self, texts := held.texts()))
         tags = tagger.tag_texts(texts, progress)
         return tags[0] if isinstance(text, str) else tags
+
+    @errors_in_python()
+    def audit(
+        self, dictionary: Any, words: str | Iterable[str] | None = None, **options: Any
+    ) -> "Audit":
+        """What a dictionary lacks of this corpus, and what it has that is never used.
+
+        `dictionary` is a file or a table. The options are `most` and `least`, as for `wsi audit`.
+        """
+        from wsi_core.dictionaries.auditing import audit
+        from wsi_core.dictionaries.reading import as_dictionary
+
+        found = audit(self, as_dictionary(dictionary), _words(words), **options)
+        warn(*found.notices)
+        return found
 
     def word_vectors(self) -> "KeyedVectors":
         """The content words' vectors, commonest first. Sense vectors lie in the same space."""

@@ -43,11 +43,11 @@ def _on_offer() -> dict[str, Callable[[], UserDictionary]]:
 def choose_dictionary(*, optional: bool, **options: Any) -> UserDictionary | None:
     """`options` are those of `st.selectbox`."""
     offer, state = _on_offer(), st.session_state
-    names = [NONE] * optional + list(offer)
+    *own, example = offer
+    names = [*own, *[NONE] * optional, example]  # the first is the default, which no URL names
     wanted = state.pop("next_dictionary", None) or state.get("dictionary")
     wanted = wanted or st.query_params.get("dictionary") or state.get("last_dictionary")
-    if wanted not in names:  # the newest of the person's own, if there is one
-        wanted = next(name for name in (*list(offer)[:-1], *names))
+    wanted = wanted if wanted in names else names[0]
     state["dictionary"] = state["last_dictionary"] = wanted
     st.selectbox(
         "Dictionary",
@@ -89,5 +89,5 @@ def remove_dictionary(name: str) -> None:
 @st.cache_resource(
     max_entries=4, show_spinner=False, hash_funcs={Model: id, UserDictionary: id}
 )  # a matcher holds both, so their ids are not given out again
-def matcher_of(model: Model, dictionary: UserDictionary) -> Matcher:
-    return Matcher(model, dictionary)
+def matcher_of(model: Model, dictionary: UserDictionary | None) -> Matcher | None:
+    return None if dictionary is None else Matcher(model, dictionary)

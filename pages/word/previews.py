@@ -27,7 +27,7 @@ def _preview(request: Request) -> Response:
     except WsiError:
         return Response(status_code=404)
     lines = None if view.tab else lines_scene(model, cut, view)[0]
-    scene = {"senses": sense_cards(cut), "lines": lines}
+    scene = {"senses": sense_cards(cut, session.matcher), "lines": lines}
     return Response(to_json(scene), media_type="application/json")
 
 

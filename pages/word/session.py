@@ -18,6 +18,7 @@ from pages.shared.models import read_only
 from pages.shared.scripts import component
 from pages.word.refining import without_unasked_encoder
 from pages.word.view import View
+from wsi_core.dictionaries.matching import Matcher
 from wsi_core.errors import WsiError
 from wsi_core.figures.explorer import PALETTE
 from wsi_core.inventory.editor import Editor, Retagging
@@ -32,7 +33,7 @@ _MOVES = ("look", "open", "recut")
 _EDITS = (
     *("keep", "unkeep", "undo", "redo", "rename", "define", "set_pos", "merge", "split"),
     *("discard", "restore", "reorder", "nest", "move", "unlabel", "create", "star", "teach"),
-    *("add_rule", "remove_rule", "create_by_rule"),
+    *("add_rule", "remove_rule", "create_by_rule", "link", "unlink"),
 )
 # Made twice, these would do twice as much. They apply only to the word as it was on show.
 _COUNTING = ("undo", "redo", "split", "create", "create_by_rule")
@@ -54,6 +55,7 @@ class Session:
     cut: Cut | None = None  # what the person is looking at, and so what an edit applies to
     lines: np.ndarray = field(default_factory=lambda: np.arange(0))  # all that the filters pass
     sample: Induction | None = None  # the last that was on show before all its lines were read
+    matcher: Matcher | None = None  # of the dictionary whose entries the cards offer
     retagging: Retagging | None = None
     notice: dict[str, Any] | None = None
     revision: int = 0  # of that word in the inventory

@@ -9,8 +9,11 @@ import numpy as np
 import streamlit as st
 
 from pages.shared.charts import download_numbers
+from pages.shared.dictionaries import add_dictionary, choose_dictionary, matcher_of
+from pages.shared.feedback import showing_errors, warn
 from pages.shared.text import plain
 from pages.word.view import View
+from wsi_core.dictionaries.matching import Matcher
 from wsi_core.exports.exporting import export_cut
 from wsi_core.exports.formats import FORMATS
 from wsi_core.figures.network import edge_rows
@@ -79,6 +82,17 @@ def method_switch(model: Model, cut: Cut, view: View) -> None:
         label_visibility="collapsed",
         **mirror("method_switch", shown if shown in _METHODS else None, switched),
     )
+
+
+def dictionary_menu(model: Model) -> Matcher | None:
+    with st.popover("Entries", icon=":material/menu_book:"), st.container(width=330):
+        st.caption("Set each sense beside the entry of a dictionary that fits it best.")
+        matcher = None
+        with showing_errors():
+            matcher = matcher_of(model, choose_dictionary(optional=True))
+        warn(matcher.notices if matcher else ())
+        add_dictionary()
+    return matcher
 
 
 def download_menu(model: Model, cut: Cut) -> None:

@@ -13,6 +13,7 @@ from lxml import etree, html
 import wsi_core
 from wsi_core.cli import main
 from wsi_core.cli.export import FORMAT_NAMES
+from wsi_core.dictionaries.reading import read_dictionary
 from wsi_core.exports import exporting
 from wsi_core.exports.exporting import Selection, export, export_cut
 from wsi_core.exports.formats import FORMATS
@@ -30,6 +31,7 @@ def kept(model, tmp_path_factory):
         editor = model.edit(model.senses("bank", 2))
         editor.rename("bank#2", AWKWARD)
         editor.define("bank#2", AWKWARD)
+        editor.link("bank#1", "my words.xml", "bank <1>", "a lender")
         editor.create([3, 4], "third\x01")
         editor.nest("bank#3", "bank#2")
         editor.set_pos("noun")
@@ -132,7 +134,11 @@ def test_dmlex(written, senses):
         (marker,) = example["headwordMarkers"]
         assert example["text"][marker["startIndex"] : marker["endIndex"]] in ("bank", "banks")
     relations = [(r["type"], [m["ref"] for m in r["members"]]) for r in resource["relations"]]
-    assert relations[:2] == [("branch", ["bank#1", "bank#2"]), ("subsensing", ["bank#2", "bank#3"])]
+    assert relations[:3] == [
+        ("branch", ["bank#1", "bank#2"]),
+        ("sameSense", ["bank#1", "my%20words.xml#bank%20%3C1%3E"]),
+        ("subsensing", ["bank#2", "bank#3"]),
+    ]
 
 
 def test_wordnet(written, senses, tmp_path, monkeypatch):
@@ -149,9 +155,27 @@ def test_wordnet(written, senses, tmp_path, monkeypatch):
     assert verb.get_related() == [nouns[1]]
 
 
+@pytest.mark.parametrize("name", ["tei-lex0", "dmlex", "wn-lmf"])
+def test_a_standard_carries_a_link_and_reads_back_as_a_dictionary(written, name):
+    assert "my%20words.xml#bank%20%3C1%3E" in written(name).read_text("utf-8")
+    entries = read_dictionary(written(name)).entries
+    assert ("bank", "noun", "a lender") in [(e.word, e.pos, e.definition) for e in entries]
+
+
+def test_tables_and_the_report_carry_a_link(written):
+    rows = {row["sense_id"]: (row["entry"], row["dictionary"]) for row in read_csv(written("csv"))}
+    assert (rows["bank#1"], rows["bank#2"]) == (("bank <1>", "my words.xml"), ("", ""))
+    lines = read_csv(written("concordance"))
+    assert {(row["sense_id"], row["entry"]) for row in lines if row["entry"]} == {
+        ("bank#1", "bank <1>")
+    }
+    report = html.fromstring(written("html").read_bytes()).text_content()
+    assert "Entry bank <1> of my words.xml" in report
+
+
 def test_the_report_stands_alone_and_shows_text_as_text(written):
     page = html.parse(written("html"))
-    assert page.xpath("//p[@class='definition']/text()") == [AWKWARD]
+    assert page.xpath("//p[@class='definition']/text()") == ["a lender", AWKWARD]
     assert not page.xpath("//script | //link | //*[@src] | //a[not(starts-with(@href, '#'))]")
 
 

@@ -4,13 +4,12 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
-from pathlib import Path
+from typing import Any
 
 from wsi_core.dictionaries.entries import DictionaryEntry, UserDictionary
 from wsi_core.dictionaries.evidence import Evidence, evidence_of
-from wsi_core.dictionaries.findings import Audit, Gap
+from wsi_core.dictionaries.findings import Audit, Gap, sense_row
 from wsi_core.dictionaries.matching import LIKELY, Matcher
-from wsi_core.dictionaries.reading import read_dictionary
 from wsi_core.errors import WsiError
 from wsi_core.inventory.curated import CuratedModel
 from wsi_core.numeric import slices
@@ -27,7 +26,7 @@ _SHORTEST_WORD = 3  # letters
 
 def audit(
     model: CuratedModel,
-    dictionary: UserDictionary | str | Path,
+    dictionary: UserDictionary,
     words: Sequence[str] | None = None,
     *,
     most: int | None = None,
@@ -42,24 +41,26 @@ def audit(
     """
     if not 0 <= least <= 1 or (most is not None and most < 1):
         raise WsiError("Give a least score from 0 to 1, and 1 or more words to check.")
-    if not isinstance(dictionary, UserDictionary):
-        dictionary = read_dictionary(dictionary)
     matcher = Matcher(model, dictionary)
-    sorted_out = _Headwords.of(model, matcher, words, progress)
+    sorted_out = _Headwords.of(model, matcher, words)
     chosen = sorted_out.commonest_first[:most]
     if grow_trees and len(chosen) > _WORDS_WORTH_ALL_TREES:
         model.grow_trees(method=matcher.method.name, progress=progress)
 
     gaps, evidence, scores = list[Gap](), list[Evidence](), dict[str, float]()
-    absent, kept = list(sorted_out.absent), set(model.inventory.words())
+    absent, senses = list(sorted_out.absent), list[dict[str, Any]]()
+    kept = set(model.inventory.words())
     steps = _read_ahead(matcher, [(word, sorted_out.spellings[word]) for word in chosen])
     for word, spellings, entries in tracked(steps, len(chosen), "Checking the entries", progress):
         try:
             cut = _quick_cut(model, matcher, word, is_kept=word in kept)
-        except WsiError:  # a phrase with no line
-            absent += entries
+        except WsiError:
+            if word in model.vocabulary.ids:
+                raise
+            absent += entries  # a phrase with no line
             continue
         matches = matcher.match(cut, spellings)
+        senses += (sense_row(cut.word, match) for match in matches)
         scores[word] = max((match.gap for match in matches), default=0.0)
         if uncovered := [match for match in matches if match.gap and match.gap >= least]:
             whole = cut if cut.kept else cut_tree(cut.induction)
@@ -76,6 +77,7 @@ def audit(
         unused=[*unused, *map(Evidence, absent)],
         common=sorted((own for own in evidence if own.count), key=lambda own: -own.count),
         missing=list(islice(_missing(model, sorted_out, words), MOST_MISSING)),
+        senses=senses,
         notices=[*matcher.notices, *sorted_out.notices],
     )
 
@@ -91,9 +93,7 @@ class _Headwords:
     unknown: list[str] = field(default_factory=list)  # words asked for, which neither one has
 
     @classmethod
-    def of(
-        cls, model: CuratedModel, matcher: Matcher, words: Sequence[str] | None, progress: Progress
-    ) -> "_Headwords":
+    def of(cls, model: CuratedModel, matcher: Matcher, words: Sequence[str] | None) -> "_Headwords":
         found, vocabulary = cls(model), model.vocabulary
         asked = {fold(word): vocabulary.find(word) for word in words or ()}
         terms = set(asked.values()) - {None}

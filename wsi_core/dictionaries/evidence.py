@@ -8,9 +8,8 @@ import numpy as np
 from scipy.special import expit
 
 from wsi_core.dictionaries.entries import DictionaryEntry
-from wsi_core.dictionaries.matching import LIKELY, Match, Matcher
+from wsi_core.dictionaries.matching import Match, Matcher
 from wsi_core.dictionaries.uses import Uses
-from wsi_core.encoder.word_classes import NAME
 from wsi_core.senses.assignment import NO_SENSE
 from wsi_core.senses.cut import Cut
 from wsi_core.senses.headword import find_mentions
@@ -89,7 +88,7 @@ def evidence_of(
         if linked := match.entries[: match.linked]:
             least[its] = -np.inf
             scores[its] += 3 * np.array([entry in linked for entry in entries])
-        elif match.gap >= LIKELY or match.sense.pos == NAME:
+        elif match.is_doubtful:
             least[its] = _CLEAR_FIT
     weights = sample.weights * (fits.max(axis=1) >= least) / max(sample.weights.sum(), 1)
     shares = np.bincount(scores.argmax(axis=1), weights, len(entries)).tolist()

@@ -4,11 +4,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from io import BytesIO
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from wsi_core.dictionaries.entries import DictionaryEntry
 from wsi_core.dictionaries.evidence import Evidence
 from wsi_core.dictionaries.matching import Match
+from wsi_core.errors import WsiError
 from wsi_core.methods.stored import StoredModel
 from wsi_core.reading.documents import Context
 from wsi_core.reading.report import counted
@@ -16,6 +17,9 @@ from wsi_core.senses.cut import Cut, Sense
 from wsi_core.storage.files import new_file
 from wsi_core.storage.tables import TableFormat, write_table
 from wsi_core.storage.workbooks import add_sheets, workbook
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 TITLES = {
     "uncovered": "Senses with no entry",
@@ -31,7 +35,28 @@ COLUMNS = {
     "unused": ("word", "entry", "score", "pos", "definition", "mentions", "note"),
     "common": ("word", "entry", "count", "share", "pos", "definition", "mentions"),
     "missing": ("word", "mentions"),
+    "senses": (
+        "word",
+        "sense_id",
+        "label",
+        "count",
+        "entry",
+        "definition",
+        "fit",
+        "score",
+        "linked",
+    ),
 }
+
+
+def sense_row(word: str, match: Match) -> dict[str, Any]:
+    """A sense beside the entry that the Senses page offers for it."""
+    sense, entry = match.sense, match.entry
+    values = (
+        *(word, sense.id, sense.label, sense.count),
+        *(entry.id, entry.definition, match.fits[0], match.gap, bool(match.linked)),
+    )
+    return dict(zip(COLUMNS["senses"], values, strict=True))
 
 
 @dataclass(frozen=True)
@@ -72,6 +97,7 @@ class Audit:
     unused: Sequence[Evidence]  # those whose word the corpus lacks come last
     common: Sequence[Evidence]
     missing: Sequence[tuple[str, int]]  # words, and their mentions
+    senses: Sequence[dict[str, Any]]  # every sense that was checked, with its best entry
     notices: Sequence[str]
 
     def __repr__(self) -> str:
@@ -83,17 +109,26 @@ class Audit:
         return f"Checked {checked} of {self.dictionary} ({whole}) against {self.model}."
 
     def rows(self, name: str) -> list[dict[str, Any]]:
-        """One of the lists that `TITLES` names."""
+        """One of the lists that `COLUMNS` names."""
+        if name not in COLUMNS:
+            raise WsiError(f"An audit has no list {name!r}. Choose from: {', '.join(COLUMNS)}.")
+        if name == "senses":
+            return list(self.senses)
         if name == "uncovered":
             return [gap.to_dict() for gap in self.uncovered]
         if name == "missing":
             return [dict(zip(COLUMNS[name], pair, strict=True)) for pair in self.missing]
         return [own.to_dict(COLUMNS[name]) for own in getattr(self, name)]
 
+    def frame(self, name: str) -> "pd.DataFrame":
+        import pandas as pd
+
+        return pd.DataFrame(self.rows(name), columns=list(COLUMNS[name]))
+
     def to_dict(self) -> dict[str, Any]:
         head = {"dictionary": self.dictionary, "model": self.model, "notices": self.notices}
         words = [{"word": word, "score": score} for word, score in self.scores.items()]
-        return head | {name: self.rows(name) for name in TITLES} | {"words": words}
+        return head | {name: self.rows(name) for name in COLUMNS} | {"words": words}
 
     def cells(self, name: str, columns: Sequence[str] = ()) -> Iterable[list[Any]]:
         for row in self.rows(name):
@@ -113,6 +148,6 @@ class Audit:
             with new_file(path) as file:
                 file.write(self.to_workbook())
             return
-        columns = list(dict.fromkeys(column for own in COLUMNS.values() for column in own))
+        columns = list(dict.fromkeys(column for name in TITLES for column in COLUMNS[name]))
         rows = ([name, *cells] for name in TITLES for cells in self.cells(name, columns))
         write_table(path, ["list", *columns], rows)

@@ -1,12 +1,13 @@
 """Which entry of a dictionary fits a sense, or a line."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
-from scipy.special import expit
+from scipy.special import expit, logsumexp
 
+from wsi_core.caching import cached_while_alive
 from wsi_core.dictionaries.entries import DictionaryEntry, UserDictionary
 from wsi_core.dictionaries.uses import Describer, Uses
 from wsi_core.encoder.word_classes import NAME
@@ -16,6 +17,7 @@ from wsi_core.methods.meaning.method import Meaning
 from wsi_core.methods.refined.method import Refined
 from wsi_core.methods.stored import StoredModel
 from wsi_core.senses.cut import Cut, Sense
+from wsi_core.senses.induction import Method
 from wsi_core.senses.tree import FEWEST_MENTIONS
 from wsi_core.text.spelling import fold
 
@@ -24,9 +26,10 @@ LIKELY = 0.5  # a `gap` from which on a sense counts as uncovered
 _LEAST_FIT = 0.35  # under it, a line has no entry
 _REMEMBERED = 20_000  # entries
 # The terms of `_gaps`.
-_EVEN_FIT = 0.6
-_OWN_FIT = 0.4
-_SIZE = 0.02
+_EVEN_FIT = 0.615  # a sense that is covered so well is as likely to have an entry as not
+_SOFTNESS = 0.05  # entries that fit within about this of the best add to the cover
+_OWN_FIT = 0.25  # against the whole word's
+_SIZE = 0.02  # of the log of its share
 _SHARPNESS = 14.0
 
 
@@ -44,6 +47,24 @@ class Match:
     def entry(self) -> DictionaryEntry:
         return self.entries[0]
 
+    @property
+    def is_doubtful(self) -> bool:
+        """Whether its best entry is only the nearest: it seems to have none, or is a name."""
+        is_other_class = self.sense.pos == NAME and self.entry.pos != NAME
+        return not self.linked and (self.gap >= LIKELY or is_other_class)
+
+
+@dataclass
+class _Memory:
+    """The entries that a method has read. When full it is replaced, since a thread may be in it."""
+
+    vectors: dict[DictionaryEntry, np.ndarray] = field(default_factory=dict)
+
+
+@cached_while_alive
+def _memory_of(method: Method) -> _Memory:
+    return _Memory()
+
 
 class Matcher:
     """Sets one dictionary against one model. Threads can share it."""
@@ -54,7 +75,6 @@ class Matcher:
             (Meaning if Meaning.name in model.method_names else Refined).name
         )
         self.describe = Describer(self.method)
-        self._vectors: dict[DictionaryEntry, np.ndarray] = {}
 
     @property
     def notices(self) -> list[str]:
@@ -73,16 +93,23 @@ class Matcher:
         return headwords
 
     def entries_of(self, word: str, forms: Iterable[str] = ()) -> list[DictionaryEntry]:
-        """Also those of its `forms` that the model counts under it, as "arms" under "arm"."""
-        find, spellings = self.model.vocabulary.find, dict.fromkeys([fold(word)])
+        """Also those of its `forms` that the model counts under it, as "arms" under "arm".
+
+        A form that is no headword has the entries of its lemma.
+        """
+        vocabulary = self.model.vocabulary
+        if fold(word) not in self.headwords and (term := vocabulary.find(word)):
+            word = vocabulary.terms[term]
+        spellings = dict.fromkeys([fold(word)])
         for form in sorted(self.headwords.keys() & map(fold, forms)):
-            if find(form) in (None, find(word)):
+            if vocabulary.find(form) in (None, vocabulary.find(word)):
                 spellings[form] = None
         return [entry for spelling in spellings for entry in self.headwords.get(spelling, ())]
 
     def vectors(self, entries: Sequence[DictionaryEntry]) -> list[np.ndarray]:
         """Reading many at once, ahead of their use, is quicker."""
-        known = self._vectors = self._vectors if len(self._vectors) < _REMEMBERED else {}
+        memory = _memory_of(self.method)
+        known = memory.vectors = memory.vectors if len(memory.vectors) < _REMEMBERED else {}
         if unread := [entry for entry in dict.fromkeys(entries) if entry not in known]:
             known.update(zip(unread, self.describe.entries(unread), strict=True))
         return [known[entry] for entry in entries]
@@ -129,7 +156,7 @@ class Matcher:
             sense.count * (known and not own and not self._is_aside(sense))
             for sense, known, own in zip(cut, is_known, linked, strict=True)
         ]
-        gaps, matches = _gaps(fits.max(axis=1), np.array(counts)), []
+        gaps, matches = _gaps(fits, np.array(counts)), []
         for at, (sense, own) in enumerate(zip(cut, linked, strict=True)):
             if is_known[at] or own:
                 order = np.lexsort([-scores[at], [entry not in own for entry in entries]])
@@ -144,11 +171,12 @@ class Matcher:
 
 
 def _gaps(fits: np.ndarray, counts: np.ndarray) -> list[float]:
-    """How sure it is that each sense has no entry, from its best fit and its lines.
+    """How sure it is that each sense has no entry, from its `fits` (senses, entries) and its lines.
 
     One fit is noisy, so it counts with the fit of the whole word, and less if it has few lines.
     """
-    shares = counts / max(counts.sum(), 1)
-    fits = _OWN_FIT * fits + (1 - _OWN_FIT) * np.maximum(fits, shares @ fits)
+    shares, own = counts / max(counts.sum(), 1), _SOFTNESS * logsumexp(fits / _SOFTNESS, axis=1)
+    covers = _OWN_FIT * own + (1 - _OWN_FIT) * np.maximum(own, shares @ own)
     sizes = np.log((shares * np.minimum(counts / FEWEST_MENTIONS, 1)).clip(1e-9))
-    return (expit(_SHARPNESS * (_EVEN_FIT - fits + _SIZE * sizes)) * (counts > 0)).round(3).tolist()
+    gaps = expit(_SHARPNESS * (_EVEN_FIT - covers + _SIZE * sizes))
+    return (gaps * (counts > 0)).round(3).tolist()

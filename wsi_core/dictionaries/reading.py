@@ -3,7 +3,10 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import lru_cache
+from os import PathLike, fspath
 from pathlib import Path
+from typing import Any
 from unicodedata import normalize
 
 from wsi_core.dictionaries.entries import DictionaryEntry, UserDictionary, word_class
@@ -14,6 +17,7 @@ from wsi_core.reading.columns import WORD, find_column
 from wsi_core.reading.finding import find_sources
 from wsi_core.reading.kinds import kind_of
 from wsi_core.reading.labels import is_missing
+from wsi_core.reading.memory import Held
 from wsi_core.reading.report import counted, listed
 from wsi_core.reading.source import Source
 from wsi_core.reading.streams import opened
@@ -39,6 +43,21 @@ def read_dictionary(path: str | Path | Source, encoding: str | None = None) -> U
         raise UnreadableFile(f"{source.name}: no word in it has a definition. Give {_FORMATS}.")
     notices = [f"{source.name}: {loss}" for loss in losses]
     return UserDictionary(source.name.rpartition("/")[2], entries, notices)
+
+
+def as_dictionary(given: Any) -> UserDictionary:
+    """A file, which is read again only once it has changed; or a table in memory."""
+    if isinstance(given, UserDictionary):
+        return given
+    if isinstance(given, str | PathLike):
+        return _remembered(_one_file(fspath(given), None))
+    if not (held := Held.whole(given)).has_columns:
+        raise WsiError('Give the path of a dictionary, or a table with "word" and "definition".')
+    with held.as_file() as source:
+        return read_dictionary(replace(source, name="the table"))
+
+
+_remembered = lru_cache(1)(read_dictionary)
 
 
 def _one_file(path: str | Path, encoding: str | None) -> Source:
@@ -73,12 +92,15 @@ def _table_entries(source: Source, losses: list[str]) -> Iterator[DictionaryEntr
                 f"no column is called {' or '.join(lacking)}. The header has: "
                 f"{', '.join(columns[:12])[:200]}. Give {_FORMATS}."
             )
-        places, word = [name and columns.index(name) for name in found.values()], ""
+        places = [columns.index(name) if name else None for name in found.values()]
+        word, continued = "", list[str]()
         for row in rows:
             key, own, definition, pos, examples = (
                 row[at] if at is not None else "" for at in places
             )
             word = own.strip() or word  # merged cells name a word once, for all its rows
+            if word and definition.strip() and not own.strip():
+                continued.append(word)
             yield DictionaryEntry(
                 "" if is_missing(key) else key,
                 word,
@@ -86,6 +108,9 @@ def _table_entries(source: Source, losses: list[str]) -> Iterator[DictionaryEntr
                 "" if is_missing(pos) else word_class(pos),
                 () if is_missing(examples) else tuple(examples.splitlines()),
             )
+    if continued:
+        rows_of, some = counted(len(continued), "row"), listed(list(dict.fromkeys(continued)))
+        losses.append(f"gave {rows_of} with no word the word of the row above: {some}.")
 
 
 def _one_line(text: str) -> str:

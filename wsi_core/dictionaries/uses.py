@@ -33,9 +33,7 @@ class Uses:
     """Lines or senses of a word."""
 
     vectors: np.ndarray  # of length 1, or zero if nothing is known
-    biases: (
-        np.ndarray
-    )  # (uses, word classes + 1): added to the cosine with an entry of each, or any
+    biases: np.ndarray  # (uses, classes + 1): added to a cosine, by the entry's word class or none
 
     def __getitem__(self, rows: np.ndarray | list[int]) -> "Uses":
         return Uses(self.vectors[rows], self.biases[rows])

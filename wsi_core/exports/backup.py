@@ -20,7 +20,7 @@ from wsi_core.progress import Progress, silent, tracked
 from wsi_core.storage.versions import EXPORT
 
 _INDENTED_WORDS = 1000  # in a longer file, each word takes one line
-_REMEDY = "Import a file that `wsi export --format json` wrote."
+_REMEDY = "Import a file that was exported as JSON (--format json)."
 
 
 @dataclass(frozen=True)

@@ -96,7 +96,7 @@ def export(
         and isinstance(source, CuratedModel)
         and out.resolve() == (source.path / MANIFEST).resolve()
     ):
-        raise WsiError(f"{out} is part of the model, which would be lost. Give --out another name.")
+        raise WsiError(f"{out} is part of the model, which would be lost. Name another (--out).")
     with ExitStack() as stack:
         # Opened first, so that a bad path shows before the work and not after it.
         targets = stack.enter_context(_targets(kind, out))

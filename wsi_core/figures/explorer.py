@@ -7,9 +7,11 @@ import numpy as np
 from msgspec import Raw
 
 from wsi_core.caching import cached_while_alive
+from wsi_core.dictionaries.matching import Match, Matcher
 from wsi_core.figures.network import ego_graph, frame_size
 from wsi_core.figures.style import PLOTLY_CONFIG
 from wsi_core.figures.tree import Dendrogram, plain_k
+from wsi_core.inventory.kept import KeptCut
 from wsi_core.senses.cut import Cut
 from wsi_core.senses.induction import Induction
 from wsi_core.senses.labels import node_labels, typical_of
@@ -63,8 +65,10 @@ def frame_of(cut: Cut) -> dict[str, Any]:
     return {"numbers": numbers.tolist(), "traces": traces}
 
 
-def sense_cards(cut: Cut) -> list[dict[str, Any]]:
+def sense_cards(cut: Cut, matcher: Matcher | None = None) -> list[dict[str, Any]]:
     cards, depths = list[dict[str, Any]](), dict[str | None, int]()
+    matches = {match.sense.id: _offer(match) for match in matcher.match(cut)} if matcher else {}
+    links = {own.id: own.links for own in cut.entry.senses} if isinstance(cut, KeptCut) else {}
     for place, sense in enumerate(cut):
         depths[sense.id] = depths.get(sense.parent, -1) + 1
         card: dict[str, Any] = sense.to_dict() | {
@@ -76,6 +80,16 @@ def sense_cards(cut: Cut) -> list[dict[str, Any]]:
             "forms": list(sense.forms.items())[:_CARD_FORMS],
             "capitalised": sum(count for form, count in sense.forms.items() if form[0].isupper()),
             "examples": [line.parts for line in sense.best_lines.values()],
+            "match": matches.get(sense.id),
+            "links": links.get(sense.id, ()),
         }
         cards.append(card | {"topics": card["topics"][:_CARD_TOPICS]})
     return cards
+
+
+def _offer(match: Match) -> dict[str, Any]:
+    entries = [
+        {"id": entry.id, "pos": entry.pos, "definition": entry.definition, "fit": fit}
+        for entry, fit in zip(match.entries, match.fits, strict=True)
+    ]
+    return {"entries": entries, "linked": match.linked, "isDoubtful": match.is_doubtful}

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from wsi_core.dictionaries.entries import DictionaryEntry
 from wsi_core.dive.contexts import weighted_windows
 from wsi_core.dive.space import Space
 from wsi_core.encoder.word_classes import WORD_CLASSES
@@ -19,6 +20,7 @@ CUES = 3
 PREDICTIONS = ("sense_id", "label", "confidence", "cues", "note", "pos")  # the columns predict_NAME
 UNDECIDED = "the context decides nothing"
 DISCARDED = "you discarded its sense"
+NOT_ASKED = "word not asked for"
 CLASS_NAMES = (*WORD_CLASSES.values(), "")
 _COLUMNS = ("firsts", "lasts", "choices", "confidences", "cues", "classes")
 _PAIRS_WORTH_COMPILING = 20_000
@@ -47,6 +49,11 @@ class Tag:
     cues: tuple[str, ...] = ()  # the context words that decided it; none if there was no choice
     note: str = ""
     pos: str = ""  # its word class, if the method or a person tells
+    entry: str | None = None  # the id of the entry that fits it, if a dictionary was given
+    definition: str = ""  # of that entry
+
+    def with_entry(self, entry: DictionaryEntry | None) -> "Tag":
+        return replace(self, entry=entry.id, definition=entry.definition) if entry else self
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,6 +68,7 @@ class Decisions:
     confidences: np.ndarray
     cues: np.ndarray  # (mentions, CUES) terms, padded with 0
     classes: np.ndarray  # indexes into `CLASS_NAMES`
+    entries: Sequence[DictionaryEntry | None] | None = None  # added last, if there is a dictionary
 
     @classmethod
     def of(
@@ -143,7 +151,7 @@ class Decisions:
             tags.append(
                 Tag(word, start, end, sense_id, label, confidence, named, note, CLASS_NAMES[own])
             )
-        return tags
+        return list(map(Tag.with_entry, tags, self.entries)) if self.entries else tags
 
 
 def paired_products(

@@ -9,29 +9,29 @@ from wsi_core.dictionaries.entries import DictionaryEntry
 from wsi_core.dictionaries.matching import NO_ENTRY, Matcher
 from wsi_core.dictionaries.uses import Uses
 from wsi_core.inventory.entry import Link
+from wsi_core.inventory.store import Inventory
 from wsi_core.reading.documents import Context
-from wsi_core.tagging.decisions import Decisions, Tag
-from wsi_core.tagging.tagger import Tagger
-from wsi_core.text.locating import index_texts
+from wsi_core.senses.headword import Headword
+from wsi_core.tagging.decisions import NOT_ASKED, Decisions, Tag
 
 
 @dataclass(frozen=True)
 class EntryTagger:
-    """A mention that no entry fits gets None. One of a linked sense gets a linked entry."""
+    """A mention that no entry fits gets none. One of a linked sense gets a linked entry."""
 
     matcher: Matcher
     links: dict[str, tuple[Link, ...]]  # by the id of a kept sense
     lemmas: dict[str, str]  # of the words that are asked for as "Apple" or run/VERB
 
     @classmethod
-    def of(cls, tagger: Tagger, matcher: Matcher) -> "EntryTagger":
-        kept = tagger.model.inventory.entries()
+    def of(cls, matcher: Matcher, inventory: Inventory, asked: Iterable[Headword]) -> "EntryTagger":
+        kept = inventory.entries()
         lemmas = {entry.word: entry.lemma for entry in kept}
-        lemmas |= {str(headword): headword.text for headword in tagger.headwords or ()}
+        lemmas |= {str(headword): headword.text for headword in asked}
         links = {s.id: s.links for entry in kept for s in entry.senses if s.links}
         return cls(matcher, links, lemmas)
 
-    def of_decisions(self, decisions: Decisions) -> list[DictionaryEntry | None]:
+    def of_decisions(self, decisions: Decisions) -> Decisions:
         text, answers = decisions.text, [decisions.answers[c] for c in decisions.choices.tolist()]
         forms = list(map(text.decode, *(side.tolist() for side in decisions.byte_spans)))
 
@@ -39,39 +39,24 @@ class EntryTagger:
             return self.matcher.describe.tokens(text, decisions.firsts[rows], decisions.lasts[rows])
 
         words, senses = [a.word for a in answers], [a.sense_id for a in answers]
-        return self._chosen(words, forms, senses, describe)
+        return replace(decisions, entries=self._chosen(words, forms, senses, describe))
 
-    def of_tags(self, text: str, tags: Sequence[Tag]) -> list[DictionaryEntry | None]:
-        """Of some of the mentions that were tagged in a running text."""
-        indexed = index_texts(self.matcher.model.vocabulary, [text])
-        starts = indexed.characters_before(indexed.starts.astype(np.int64))
-        spans = np.array([(tag.start, tag.end) for tag in tags], int).reshape(-1, 2)
-        firsts, ends = starts.searchsorted(spans + starts[indexed.text_starts[0] - 1] + 1).T
-
-        def describe(rows: list[int]) -> Uses:
-            return self.matcher.describe.tokens(indexed, firsts[rows], ends[rows] - 1)
-
-        forms = [text[tag.start : tag.end] for tag in tags]
-        return self._chosen([t.word for t in tags], forms, [t.sense_id for t in tags], describe)
-
-    def of_contexts(
-        self, contexts: Sequence[Context], tags: Sequence[Tag]
-    ) -> list[DictionaryEntry | None]:
+    def of_contexts(self, contexts: Sequence[Context], tags: Sequence[Tag]) -> list[Tag]:
         """Also for words that the model lacks, since a line and a definition need no tree."""
-        lines = [
-            line if tag.start is None else replace(line, span=(tag.start, tag.end or 0))
-            for line, tag in zip(contexts, tags, strict=True)
-        ]
-        words = [
-            line.word if self.matcher.entries_of(line.word) else tag.word
-            for line, tag in zip(lines, tags, strict=True)
-        ]
+        asked = [row for row, tag in enumerate(tags) if tag.note != NOT_ASKED]
+        lines, words = list[Context](), list[str]()
+        for line, tag in ((contexts[row], tags[row]) for row in asked):
+            lines.append(
+                line if tag.start is None else replace(line, span=(tag.start, tag.end or 0))
+            )
+            words.append(line.word if self.matcher.entries_of(line.word) else tag.word)
 
         def describe(rows: list[int]) -> Uses:
             return self.matcher.describe.contexts([lines[row] for row in rows])
 
-        forms = [line.parts[1] for line in lines]
-        return self._chosen(words, forms, [tag.sense_id for tag in tags], describe)
+        forms, senses = [line.parts[1] for line in lines], [tags[row].sense_id for row in asked]
+        entries = dict(zip(asked, self._chosen(words, forms, senses, describe), strict=True))
+        return [tag.with_entry(entries.get(row)) for row, tag in enumerate(tags)]
 
     def _chosen(
         self,
@@ -97,7 +82,3 @@ class EntryTagger:
             pairs = zip(rows, chosen.tolist(), strict=True)
             found |= {row: choices[place] for row, place in pairs if place != NO_ENTRY}
         return [found.get(row) for row in range(len(words))]
-
-
-def ids_of(entries: Iterable[DictionaryEntry | None]) -> list[str]:
-    return [entry.id if entry else "" for entry in entries]

@@ -10,7 +10,7 @@ import numpy as np
 
 from wsi_core.dictionaries.entries import UserDictionary
 from wsi_core.dictionaries.matching import Matcher
-from wsi_core.dictionaries.reading import read_dictionary
+from wsi_core.dictionaries.reading import as_dictionary
 from wsi_core.errors import UnreadableFile, WsiError
 from wsi_core.inventory.curated import CuratedModel
 from wsi_core.progress import Progress, silent
@@ -23,7 +23,6 @@ from wsi_core.reading.source import Source
 from wsi_core.storage.files import new_file
 from wsi_core.storage.tables import Encoded, TableFormat
 from wsi_core.tagging.decisions import Decisions
-from wsi_core.tagging.entries import EntryTagger, ids_of
 from wsi_core.tagging.lexicon import Lexicon
 from wsi_core.tagging.notices import PASSAGE, foreign_text, known_words
 from wsi_core.tagging.pieces import Piece, read_pieces
@@ -93,13 +92,12 @@ def tag_files(
     """
     out = Path(out).expanduser()
     words, notices = known_words(model, words)
-    tagger, report = (
-        Tagger(model, words, k, method=method, encoder=encoder),
-        Report(notices=notices),
-    )
+    matcher = None if dictionary is None else Matcher(model, as_dictionary(dictionary))
+    tagger = Tagger(model, words, k, method=method, encoder=encoder, matcher=matcher)
+    report = Report(notices=notices + (matcher.notices if matcher else []))
     sources = Choices(text_column, encoding).applied_to(find_sources(inputs, progress=progress))
-    table_format = prediction_format(out, sources)
-    entries = None if dictionary is None else _entry_tagger(tagger, dictionary, out, report)
+    also_read = find_sources([dictionary]) if isinstance(dictionary, str | Path) else []
+    table_format = prediction_format(out, [*sources, *also_read])
     tables = [] if text_column else [source for source in sources if is_context_table(source)]
     if tables and len(tables) < len(sources):
         other = next(source for source in sources if source not in tables)
@@ -108,7 +106,7 @@ def tag_files(
             "would differ. Tag them in two runs."
         )
     if tables:
-        _tag_tables(tagger, entries, tables, out, report, progress)
+        _tag_tables(tagger, tables, out, report, progress)
         return report
 
     if tagger.encoder:
@@ -127,37 +125,21 @@ def tag_files(
             Lexicon.whole(model, tagger.method, k, pool, progress)
         size = _SLOW_BATCH_CHARACTERS if tagger.method.is_slow else _BATCH_CHARACTERS
         batches = _batches(model, sources, size, report, progress)
-        finish = partial(_finish, tagger, entries, table_format, with_context)
+        finish = partial(_finish, tagger, table_format, with_context)
         chunks = pool.threads(finish, _started(pool, job, batches))
         with new_file(out) as file:
-            columns = column_names(with_context, entries is not None)
+            columns = column_names(with_context, matcher is not None)
             table_format.write(file, columns, _counted(chunks, report))
     progress("Tagging", 1)
     return report
 
 
-def _entry_tagger(
-    tagger: Tagger, dictionary: UserDictionary | str | Path, out: Path, report: Report
-) -> EntryTagger:
-    if not isinstance(dictionary, UserDictionary):
-        prediction_format(out, [Source.of_file(Path(dictionary).expanduser())])
-        dictionary = read_dictionary(dictionary)
-    matcher = Matcher(tagger.model, dictionary)
-    report.notices += matcher.notices
-    return EntryTagger.of(tagger, matcher)
-
-
 def _tag_tables(
-    tagger: Tagger,
-    entries: EntryTagger | None,
-    sources: Sequence[Source],
-    out: Path,
-    report: Report,
-    progress: Progress,
+    tagger: Tagger, sources: Sequence[Source], out: Path, report: Report, progress: Progress
 ) -> None:
     language = tagger.model.vocabulary.language
     tables = [with_checked_targets(read_contexts(source), language) for source in sources]
-    columns, tags = tag_tables(tagger, tables, progress, entries)
+    columns, tags = tag_tables(tagger, tables, progress)
     write_predictions(out, columns, sources)
     report.rows, report.abstentions = len(tags), sum(tag.sense_id is None for tag in tags)
     report.losses += [notice for table in tables for notice in table.notices()]
@@ -219,16 +201,14 @@ def _started(
 
 def _finish(
     tagger: Tagger,
-    entries: EntryTagger | None,
     table_format: TableFormat,
     with_context: bool,
     batch: tuple[list[Piece], Decisions | None],
 ) -> tuple[Encoded, np.ndarray]:
     """A batch's rows, and which of them abstain."""
     pieces, decisions = batch
-    decisions = tagger.add_kept(decisions or _decide(tagger, pieces))
-    ids = ids_of(entries.of_decisions(decisions)) if entries else None
-    table = mention_table(decisions, pieces, tagger.model.vocabulary.terms, with_context, ids)
+    decisions = tagger.complete(decisions or _decide(tagger, pieces))
+    table = mention_table(decisions, pieces, tagger.model.vocabulary.terms, with_context)
     return table_format.encode(table), decisions.abstains
 
 

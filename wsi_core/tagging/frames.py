@@ -20,7 +20,7 @@ from wsi_core.tagging.tagger import Tagger
 from wsi_core.text.language import Language
 from wsi_core.text.targets import with_checked_targets
 
-_SENSES = ("predictsenseid", "predictsenseids", "predictlabel")
+_SENSES = ("predictsenseid", "predictsenseids", "predictlabel", "predictentry")
 _PEEKED = 100  # rows
 
 
@@ -34,7 +34,10 @@ def tag_frame(
         notices = table.notices() + foreign_text(model, [line.text for line in table.contexts])
         return with_answers(frame, table, tag_tables(tagger, [table], progress)[0], {}), notices
     texts = held.texts(text_column)
-    frame = _mentions(texts, tagger.tag_texts(texts, progress))
+    tags = tagger.tag_texts(texts, progress)
+    frame = _mentions(texts, tags)
+    if tagger.entries:
+        frame["predict_entry"] = [tag.entry for own in tags for tag in own]
     index = held.given.index if held.is_pandas else pd.RangeIndex(len(texts))
     return frame.set_axis(index[frame[ROW].to_numpy()]), foreign_text(model, texts)
 

@@ -17,11 +17,7 @@ _CONTEXT = ("positions", "context")
 
 
 def mention_table(
-    decisions: Decisions,
-    pieces: Sequence[Piece],
-    terms: Sequence[str],
-    with_context: bool,
-    entries: Sequence[str] | None = None,
+    decisions: Decisions, pieces: Sequence[Piece], terms: Sequence[str], with_context: bool
 ) -> pa.Table:
     """A row a mention. Text is held in dictionaries, so each distinct cell is handled once."""
 
@@ -42,19 +38,20 @@ def mention_table(
         pa.DictionaryArray.from_arrays(choices, notes),
         repeated(CLASS_NAMES, decisions.classes),
     ]
-    if entries is not None:
-        columns.append(_strings(entries).dictionary_encode())
+    if decisions.entries is not None:
+        columns.append(_strings(e.id if e else "" for e in decisions.entries).dictionary_encode())
     if with_context:
         lines = _sentences(decisions)
         columns.append(_strings(f"{line.start}-{line.end}" for line in lines).dictionary_encode())
         columns.append(_strings(line.text for line in lines).dictionary_encode())
-    return pa.table(columns, column_names(with_context, entries is not None))
+    return pa.table(columns, column_names(with_context, decisions.entries is not None))
 
 
-def column_names(with_context: bool, with_entries: bool = False) -> list[str]:
+def column_names(with_context: bool, with_entries: bool) -> list[str]:
     return [
         *_MENTION,
-        *(f"predict_{name}" for name in (*PREDICTIONS, *["entry"] * with_entries)),
+        *(f"predict_{name}" for name in PREDICTIONS),
+        *(["predict_entry"] if with_entries else ()),
         *(_CONTEXT if with_context else ()),
     ]
 

@@ -8,36 +8,27 @@ from wsi_core.progress import Progress, silent, tracked
 from wsi_core.reading.contexts import ContextTable
 from wsi_core.reading.predictions import with_predictions
 from wsi_core.tagging.decisions import PREDICTIONS, Tag
-from wsi_core.tagging.entries import EntryTagger, ids_of
 from wsi_core.tagging.tagger import Tagger
 
 _ROWS_AT_ONCE = 20_000
 
 
 def tag_tables(
-    tagger: Tagger,
-    tables: Sequence[ContextTable],
-    progress: Progress = silent,
-    entries: EntryTagger | None = None,
+    tagger: Tagger, tables: Sequence[ContextTable], progress: Progress = silent
 ) -> tuple[dict[str, list[Any]], list[Tag]]:
     """The tables' columns, with predictions; and each row's tag."""
     contexts = [context for table in tables for context in table.contexts]
     by_word = sorted(range(len(contexts)), key=lambda row: contexts[row].word)
     parts, found = slices(len(contexts), _ROWS_AT_ONCE), dict[int, Tag]()
-    ids: dict[int, str] = {}
     for part in tracked(parts, len(parts), "Tagging", progress):
         rows = by_word[part]
-        some = [contexts[row] for row in rows]
-        tags = tagger.tag_contexts(some)
-        found.update(zip(rows, tags, strict=True))
-        if entries:
-            ids.update(zip(rows, ids_of(entries.of_contexts(some, tags)), strict=True))
+        found.update(zip(rows, tagger.tag_contexts([contexts[row] for row in rows]), strict=True))
     tags = [found[row] for row in range(len(contexts))]
     rows_of = [
         (t.sense_id or "", t.label or "", t.confidence, " ".join(t.cues), t.note, t.pos)
         for t in tags
     ]
     answers = {name: [row[place] for row in rows_of] for place, name in enumerate(PREDICTIONS)}
-    if entries:
-        answers["entry"] = [ids[row] for row in range(len(contexts))]
+    if tagger.entries:
+        answers["entry"] = [tag.entry or "" for tag in tags]
     return with_predictions(tables, answers), tags

@@ -9,6 +9,7 @@ from threading import Lock
 
 import numpy as np
 
+from wsi_core.dictionaries.matching import Matcher
 from wsi_core.encoder.word_classes import WORD_CLASSES
 from wsi_core.errors import UnknownWord, WsiError
 from wsi_core.inventory.curated import CuratedModel
@@ -18,7 +19,8 @@ from wsi_core.reading.documents import Annotation, Context
 from wsi_core.senses.cut import Cut
 from wsi_core.senses.headword import Headword, locate_headword, scan_mentions
 from wsi_core.senses.induction import Method
-from wsi_core.tagging.decisions import Decisions, Tag
+from wsi_core.tagging.decisions import NOT_ASKED, Decisions, Tag
+from wsi_core.tagging.entries import EntryTagger
 from wsi_core.tagging.lexicon import Lexicon, is_stored
 from wsi_core.text.indexed import IndexedText, Mentions
 from wsi_core.text.locating import index_texts, locate
@@ -44,6 +46,7 @@ class Tagger:
 
     A word has k senses, or as many as its tree allows; without k, its kept or suggested ones.
     `kept` names the kept words, on a machine that lacks the inventory.
+    With a `matcher`, each mention also gets an entry of its dictionary.
     """
 
     def __init__(
@@ -55,6 +58,7 @@ class Tagger:
         method: str | None = None,
         encoder: str | None = None,
         kept: Iterable[str] | None = None,
+        matcher: Matcher | None = None,
     ) -> None:
         if k is not None and (not isinstance(k, int | np.integer) or k < 1):
             raise WsiError(f"Cannot tag with {k} senses. Ask for 1 or more.")
@@ -64,6 +68,7 @@ class Tagger:
         self._method_name = self.method.name if encoder and not self.encoder else method
         self.headwords = None if words is None else _headwords(model, words, self.method)
         self.kept = frozenset(model.inventory.words() if kept is None else kept)
+        self.entries = matcher and EntryTagger.of(matcher, model.inventory, self.headwords or ())
         self.senses = lru_cache(_REMEMBERED_CUTS)(self._senses)
         self._vocabulary = _Remembering(
             **{name: getattr(model.vocabulary, name) for name in Vocabulary.__dataclass_fields__}
@@ -76,7 +81,7 @@ class Tagger:
         if self.headwords is None:
             raise WsiError(
                 "A language model takes seconds for each word, too long to tag them all. "
-                "Name the words to tag, as in --words bank,run."
+                "Name the words to tag (--words)."
             )
         for headword in self.headwords:
             self.model.induce(headword, encoder=self.encoder, progress=progress)
@@ -119,7 +124,7 @@ class Tagger:
         progress: Progress = silent,
     ) -> Decisions:
         """Decide every mention in some running texts, in order."""
-        return self.add_kept(self.decide_unkept(texts, annotations, progress))
+        return self.complete(self.decide_unkept(texts, annotations, progress))
 
     def decide_unkept(
         self,
@@ -138,9 +143,12 @@ class Tagger:
             parts = list(self._word_by_word(mentions, progress))
         return Decisions.in_text_order(text, self._phrases(text, kept=False) + parts)
 
-    def add_kept(self, decisions: Decisions) -> Decisions:
-        if not self.kept:
-            return decisions
+    def complete(self, decisions: Decisions) -> Decisions:
+        """The rest of `decide`, which needs what is the person's own: kept words and entries."""
+        decisions = self._with_kept(decisions) if self.kept else decisions
+        return self.entries.of_decisions(decisions) if self.entries else decisions
+
+    def _with_kept(self, decisions: Decisions) -> Decisions:
         text = decisions.text
         words = self._word_by_word(self._plain_mentions(text, kept=True), silent)
         return Decisions.in_text_order(text, [*self._phrases(text, kept=True), decisions, *words])
@@ -165,7 +173,7 @@ class Tagger:
                 answers = Decisions.by(cut, mentions).tags(self._vocabulary.terms)
                 for row, tag in zip(compress(rows, found), answers, strict=True):
                     tags[row] = tag
-        return tags
+        return self.entries.of_contexts(contexts, tags) if self.entries else tags
 
     def _cut_or_reason(self, word: str) -> tuple[Cut | None, str]:
         try:
@@ -173,7 +181,7 @@ class Tagger:
         except WsiError:
             return None, "unknown word"
         if self.headwords and headword not in self.headwords:
-            return None, "word not asked for"
+            return None, NOT_ASKED
         try:
             return self.senses(headword), ""
         except UnknownWord:  # a phrase or a form that the corpus lacks
