@@ -96,6 +96,14 @@ def test_what_is_left_out_or_renamed_is_told():
     assert "no definition: rock" in left_out and "share: bank" in renamed
 
 
+def test_what_printing_and_exporting_leave_behind_is_not_read():
+    senses = [{"id": None, "definitions": [{"text": text}]} for text in ("\x1b[1ma tool\0", None)]
+    entry = {"headword": "\ufb01le", "partsOfSpeech": ["idiom"], "senses": senses}
+    dictionary = read_upload("a.json", json.dumps(entry).encode())
+    assert facts(dictionary) == [("file.1", "file", "", "a tool", ())]
+    assert "left out 1 sense" in dictionary.notices[0] and "idiom" in dictionary.notices[1]
+
+
 @pytest.mark.parametrize(
     ("name", "text", "message"),
     [

@@ -111,15 +111,15 @@ class Matcher:
         memory = _memory_of(self.method)
         known = memory.vectors = memory.vectors if len(memory.vectors) < _REMEMBERED else {}
         if unread := [entry for entry in dict.fromkeys(entries) if entry not in known]:
-            known.update(zip(unread, self.describe.entries(unread), strict=True))
+            known.update(zip(unread, self.describe.entries(unread).astype(np.float16), strict=True))
         return [known[entry] for entry in entries]
 
     def compare(
         self, uses: Uses, entries: Sequence[DictionaryEntry]
     ) -> tuple[np.ndarray, np.ndarray]:
         """Two arrays (uses, entries): how well each entry fits, and the scores to choose by."""
-        plain, phrased = np.stack(self.vectors(entries), axis=1)
-        return uses.fits(entries, plain), uses.fits(entries, phrased)
+        vectors = np.array(self.vectors(entries), np.float32)
+        return uses.fits(entries, vectors), uses.scores(entries, vectors)
 
     def choose(self, uses: Uses, entries: Sequence[DictionaryEntry]) -> np.ndarray:
         """Each use's index among `entries`, or `NO_ENTRY`."""

@@ -34,6 +34,8 @@ _COLUMNS = {
 }
 _FORMATS = 'a table with the columns "word" and "definition", TEI Lex-0, DMLex or WN-LMF'
 _HOMOGRAPH_NUMBER = re.compile(r"(?<=[^\W\d]{3})[¹²³⁴⁵⁶⁷⁸⁹]$| \(\d\)$")
+_CONTROLS = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1b\x7f\xad]")  # and soft hyphens
+_PRINTED_FORMS = re.compile("[\\ufb00-\\ufb06\\uff01-\\uff5e]")
 
 
 def read_dictionary(path: str | Path | Source, encoding: str | None = None) -> UserDictionary:
@@ -105,7 +107,7 @@ def _table_entries(source: Source, losses: list[str]) -> Iterator[DictionaryEntr
                 "" if is_missing(key) else key,
                 word,
                 "" if is_missing(definition) else definition,
-                "" if is_missing(pos) else word_class(pos),
+                "" if is_missing(pos) else pos,
                 () if is_missing(examples) else tuple(examples.splitlines()),
             )
     if continued:
@@ -114,17 +116,23 @@ def _table_entries(source: Source, losses: list[str]) -> Iterator[DictionaryEntr
 
 
 def _one_line(text: str) -> str:
-    return normalize("NFC", " ".join(text.split()))
+    return normalize("NFC", " ".join(_CONTROLS.sub("", text).split()))
+
+
+def _headword(written: str) -> str:
+    """Without a homograph's number, and with ligatures and full-width letters as plain ones."""
+    word = _HOMOGRAPH_NUMBER.sub("", _one_line(written.replace("_", " ")))
+    return _PRINTED_FORMS.sub(lambda form: normalize("NFKC", form[0]), word)
 
 
 def _tidied(
     name: str, found: Iterable[DictionaryEntry], losses: list[str]
 ) -> list[DictionaryEntry]:
-    """Each with an id of its own. One that is listed again only adds its examples."""
+    """Each with its word class and an id of its own. One listed again only adds examples."""
     words: dict[str, dict[str, DictionaryEntry]] = {}
-    undefined, renamed = list[str](), list[str]()
+    undefined, renamed, labels = list[str](), list[str](), dict[str, None]()
     for count, entry in enumerate(found):
-        word = _HOMOGRAPH_NUMBER.sub("", _one_line(entry.word.replace("_", " ")))
+        word, pos = _headword(entry.word), word_class(entry.pos)
         definition, given = _one_line(entry.definition), entry.id.strip()
         own = words.setdefault(word.casefold(), {})
         if count == MOST_ENTRIES or len(own) == MOST_ENTRIES_A_WORD:
@@ -135,9 +143,11 @@ def _tidied(
         if not (word and definition):
             undefined.append(word or "one with no headword")
             continue
+        if not pos and (label := _one_line(entry.pos)):
+            labels[label] = None
         examples = tuple(filter(None, map(_one_line, entry.examples)))
         for other in own.values():
-            if (other.definition, other.pos) == (definition, entry.pos) and given in ("", other.id):
+            if (other.definition, other.pos) == (definition, pos) and given in ("", other.id):
                 own[other.id] = replace(other, examples=other.examples + examples)
                 break
         else:
@@ -145,11 +155,14 @@ def _tidied(
             renamed += [word] * (given in own)
             while key in own:
                 key = f"{key}.{len(own) + 1}"
-            own[key] = DictionaryEntry(key, word, definition, entry.pos, examples, key != given)
+            own[key] = DictionaryEntry(key, word, definition, pos, examples, key != given)
     if undefined:
         some = listed(list(dict.fromkeys(undefined)))
         losses.append(f"left out {counted(len(undefined), 'sense')} with no definition: {some}.")
     if renamed:
         some = listed(list(dict.fromkeys(renamed)))
         losses.append(f"added a number to an id that two entries of one word share: {some}.")
+    if labels:
+        some = listed(list(labels))
+        losses.append(f"these labels name no one word class, so they allow any: {some}.")
     return [entry for own in words.values() for entry in own.values()]

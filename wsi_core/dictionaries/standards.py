@@ -1,4 +1,4 @@
-"""The entries of TEI Lex-0, WN-LMF and DMLex files."""
+"""The entries of TEI Lex-0, WN-LMF and DMLex files, as they are written."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -52,7 +52,7 @@ def _tei_entries(element: etree._Element, word: str, pos: str) -> Iterator[Dicti
     word = next((_text(orth) for form in forms for orth in form.iter("{*}orth")), word)
     for gram in (g for own in parts.get("gramGrp", forms) for g in own.iter("{*}gram", "{*}pos")):
         if gram.get("type", "pos") == "pos":
-            pos = word_class(gram.get("norm", "")) or word_class(_text(gram))
+            pos = word_class(gram.get("norm", "")) or _text(gram)
             break
     inner = [child for child in element if local_name(child) in _NESTING]
     hints = (usg for usg in parts.get("usg", ()) if usg.get("type") == "hint")
@@ -73,7 +73,7 @@ def _lmf_entries(xml: Iterable[str]) -> Iterator[DictionaryEntry]:
             definition = next(map(_text, element.iterchildren("Definition")), "")
             synsets[element.get("id")] = definition, _lmf_examples(element)
         for lemma in element.iterchildren("Lemma"):
-            word, pos = lemma.get("writtenForm", ""), word_class(lemma.get("partOfSpeech", ""))
+            word, pos = lemma.get("writtenForm", ""), lemma.get("partOfSpeech", "")
             for sense in element.iterchildren("Sense"):
                 entry = DictionaryEntry(sense.get("id", ""), word, "", pos, _lmf_examples(sense))
                 senses.append((entry, sense.get("synset")))
@@ -88,12 +88,12 @@ def _lmf_examples(element: etree._Element) -> tuple[str, ...]:
 
 
 class _DmlexText(msgspec.Struct):
-    text: str
+    text: str | None = None
 
 
 class _DmlexSense(msgspec.Struct):
-    id: str = ""
-    indicator: str = ""
+    id: str | None = None
+    indicator: str | None = None
     labels: tuple[str, ...] = ()
     definitions: tuple[_DmlexText, ...] = ()
     examples: tuple[_DmlexText, ...] = ()
@@ -102,7 +102,7 @@ class _DmlexSense(msgspec.Struct):
 class _DmlexItem(msgspec.Struct, rename="camel"):
     """An entry, or a whole resource."""
 
-    headword: str = ""
+    headword: str | None = None
     parts_of_speech: tuple[str, ...] = ()
     senses: tuple[_DmlexSense, ...] = ()
     entries: "tuple[_DmlexItem, ...]" = ()
@@ -155,9 +155,9 @@ def _dmlex_entries(entry: _DmlexItem) -> Iterator[DictionaryEntry]:
     for sense in entry.senses or [_DmlexSense()]:
         tags = [tag for tag in sense.labels if tag in entry.parts_of_speech]
         yield DictionaryEntry(
-            sense.id,
-            entry.headword,
-            "; ".join(own.text for own in sense.definitions) or sense.indicator,
-            word_class(" ".join(tags or entry.parts_of_speech)),
-            tuple(own.text for own in sense.examples),
+            sense.id or "",
+            entry.headword or "",
+            "; ".join(own.text for own in sense.definitions if own.text) or sense.indicator or "",
+            ", ".join(tags or entry.parts_of_speech),
+            tuple(own.text for own in sense.examples if own.text),
         )

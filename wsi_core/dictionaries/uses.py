@@ -22,6 +22,8 @@ _TOPICS = 0.15  # the squared length of the topic part, against 1 for the encode
 _OTHER_CLASS = 0.15  # what an entry of another word class than a sense's loses of its cosine
 _BY_SUBJECT = 0.28  # what topics alone fall short of the encoder's cosines
 _PARTICLES = {"noun": "the ", "verb": "to "}
+_PHRASING_OF_CLASS = np.array([1, 2, 0, 0])  # of a noun, a verb, an adjective and an adverb
+_SHARED = 0.3  # of what a word's entries have in common, which is taken out of a use
 _CHARACTERS = 400  # of a definition, which is more than the encoder reads
 _EXAMPLES = 5
 _EXAMPLE_WEIGHT = 0.5  # of them all, against 1 for the definition
@@ -39,10 +41,25 @@ class Uses:
         return Uses(self.vectors[rows], self.biases[rows])
 
     def fits(self, entries: Sequence[DictionaryEntry], vectors: np.ndarray) -> np.ndarray:
-        """(uses, entries), from about 0 to 1."""
+        """(uses, entries), from about 0 to 1. `vectors` are those of `Describer.entries`."""
+        return self._biased(self.vectors @ vectors[:, 0].T, entries, vectors)
+
+    def scores(self, entries: Sequence[DictionaryEntry], vectors: np.ndarray) -> np.ndarray:
+        """What to choose by. An entry is phrased for the use's word class, as "to bank: ...".
+
+        One that is like all the others would fit any use fairly well, so it loses a little.
+        """
+        own = self.vectors - _SHARED * vectors[:, 0].mean(axis=0)
+        phrasings = _PHRASING_OF_CLASS[self.biases[:, :NAME_INDEX].argmax(axis=1)]
+        cosines = np.tensordot(own, vectors, (1, 2))[np.arange(len(own)), :, phrasings]
+        return self._biased(cosines, entries, vectors)
+
+    def _biased(
+        self, cosines: np.ndarray, entries: Sequence[DictionaryEntry], vectors: np.ndarray
+    ) -> np.ndarray:
         classes = [_CLASSES.index(entry.pos) if entry.pos else -1 for entry in entries]
-        is_known = self.vectors.any(axis=1, keepdims=True) & vectors.any(axis=1)
-        return (self.vectors @ vectors.T + self.biases[:, classes]) * is_known
+        is_known = self.vectors.any(axis=1, keepdims=True) & vectors[:, 0].any(axis=1)
+        return (cosines + self.biases[:, classes]) * is_known
 
 
 @dataclass(frozen=True)
@@ -118,18 +135,18 @@ class Describer:
         return uses
 
     def entries(self, entries: Sequence[DictionaryEntry]) -> np.ndarray:
-        """(entries, 2, dimensions): from "bank: ..." and from "to bank: ...", with its examples.
+        """(entries, 3, dimensions): from "bank: ...", "the bank: ..." and "to bank: ...".
 
-        The first tells better whether a use has any entry, and the second which one.
+        The first also stands in for a phrasing that does not suit the entry's word class.
         """
         plain = self.contexts([_line(entry) for entry in entries])
-        vectors = np.stack([plain.vectors] * 2, axis=1)
-        if self.method.tells_classes:
-            guesses = plain.biases[:, :NAME_INDEX].argmax(axis=1)
-            classes = [e.pos or _CLASSES[own] for e, own in zip(entries, guesses, strict=True)]
-            rows = [row for row, own in enumerate(classes) if own in _PARTICLES]
-            lines = [_line(entries[row], _PARTICLES[classes[row]]) for row in rows]
-            vectors[rows, 1] = self.contexts(lines).vectors
+        vectors = np.stack([plain.vectors] * (1 + len(_PARTICLES)), axis=1)
+        for place, (pos, particle) in enumerate(_PARTICLES.items(), start=1):
+            rows = [row for row, entry in enumerate(entries) if entry.pos in ("", pos)]
+            if self.method.tells_classes:
+                vectors[rows, place] = self.contexts(
+                    [_line(entries[r], particle) for r in rows]
+                ).vectors
         owners = [at for at, entry in enumerate(entries) for _ in entry.examples[:_EXAMPLES]]
         examples = [Context(e.word, text) for e in entries for text in e.examples[:_EXAMPLES]]
         sums = np.zeros_like(plain.vectors)
