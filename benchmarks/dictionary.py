@@ -29,7 +29,7 @@ from training.held_out import reported_words
 from training.labelled import SenseCorpora, Text
 from training.wordnet import WordNet
 from wsi_core.dictionaries.entries import DictionaryEntry, UserDictionary
-from wsi_core.dictionaries.matching import Matcher
+from wsi_core.dictionaries.matching import NO_ENTRY, Matcher
 from wsi_core.dictionaries.reading import read_dictionary
 from wsi_core.reading.documents import Context
 from wsi_core.senses.cut import Cut, cut_tree
@@ -150,26 +150,37 @@ class Data:
 
 
 def lines(data: Data) -> Iterator[str]:
-    """A line's entry does not depend on its sense, so senses are found by the quicker method."""
+    """As `wsi tag --dictionary` chooses, for words with several entries in the line's class."""
     gold = [own.line for word in data.labelled.values() for own in word]
     gold = [line for line in gold if data.rivals[line.label] > 1]
-    tags = data.model.tag(gold, dictionary=data.dictionary(), method="refined")
-    found = [tag.entry or "" for tag in tags]
-    answers = defaultdict[str | None, Counter[str]](Counter)
-    for line, entry in zip(gold, found, strict=True):
-        answers[line.label][entry] += 1
-    right = sum(own[label or ""] for label, own in answers.items()) / len(gold)
-    chance = fmean(1 / data.rivals[line.label] for line in gold)
-    yield (
-        f"{right:.1%} of {len(gold):,} lines of {len({line.word for line in gold})} words get "
-        f"their entry, and {found.count('') / len(gold):.1%} none (chance: {chance:.1%})"
-    )
-    hits = [
-        max(sorted(own), key=own.__getitem__) == label
-        for label, own in answers.items()
-        if own.total() >= SENSE_LINES
-    ]
-    yield f"{fmean(hits):.1%} of {len(hits)} labelled senses get it more often than any other"
+    plain, classed = (Matcher(data.model, data.dictionary(own)) for own in (None, "pos"))
+    uses, groups = plain.describe.contexts(gold), defaultdict[tuple[str, str], list[int]](list)
+    for row, line in enumerate(gold):
+        groups[line.word, data.entries[line.label or ""].pos].append(row)
+    yield f"{len(gold):,} lines of {len({line.word for line in gold})} words"
+    for title, matcher, is_class_known in (
+        ("among the entries of the line's word class", plain, True),
+        ("among all the word's entries", plain, False),
+        ("among all, each with its word class", classed, False),
+    ):
+        matcher.vectors(matcher.dictionary.entries)
+        answers, chance = defaultdict[str, Counter[str]](Counter), 0.0
+        for (word, pos), rows in groups.items():
+            entries = matcher.entries_of(word)
+            entries = [e for e in entries if data.entries[e.id].pos == pos or not is_class_known]
+            chance += len(rows) / len(entries) / len(gold)
+            for row, at in zip(rows, matcher.choose(uses[rows], entries), strict=True):
+                answers[gold[row].label or ""]["" if at == NO_ENTRY else entries[at].id] += 1
+        right = sum(own[label] for label, own in answers.items()) / len(gold)
+        hits = [
+            max(sorted(own), key=own.__getitem__) == label
+            for label, own in answers.items()
+            if own.total() >= SENSE_LINES
+        ]
+        yield (
+            f"{title}: {right:.1%} get theirs (chance: {chance:.1%}), and {fmean(hits):.1%} of "
+            f"{len(hits)} labelled senses get it more often than any other"
+        )
 
 
 def senses(data: Data) -> Iterator[str]:

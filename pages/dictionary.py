@@ -6,7 +6,13 @@ from typing import Any
 
 import streamlit as st
 
-from pages.shared.dictionaries import add_dictionary, choose_dictionary, remove_dictionary
+from pages.shared.dictionaries import (
+    add_dictionary,
+    choose_dictionary,
+    dictionary_named,
+    remove_dictionary,
+    upload_key,
+)
 from pages.shared.feedback import progress_bar, warn
 from pages.shared.models import current_model, read_only
 from pages.shared.text import page_url, plain, sense_badge
@@ -69,8 +75,8 @@ def gap_html(gap: Gap, dictionary: str) -> str:
         f"{sense_badge(sense.number)} <b>{escape(sense.label)}</b>"
         f"<small>{' · '.join(filter(None, facts))}</small>"
         f'<span class="score"><small>score</small> {gap.score:.2f}</span></header>'
-        f"<p><small>Nearest entry, {escape(gap.nearest.id)}:</small> "
-        f"<bdi>{escape(gap.nearest.definition)}</bdi></p>"
+        f"<p><small>Nearest entry:</small> <bdi>{escape(gap.nearest.definition)}</bdi> "
+        f"<small>{escape(gap.nearest.id)}</small></p>"
         f'<p dir="auto">{" · ".join(f"<i>{escape(own.text)}</i>" for own in patterns)}</p>'
         f'<ul class="lines">{lines}</ul></article>'
     )
@@ -195,15 +201,17 @@ def main() -> None:
     st.title("Dictionary")
     st.caption("What a dictionary lacks of this corpus, and what it has that is never used.")
     with (bar := st.container(horizontal=True, vertical_alignment="bottom")):
-        chooser = st.container(width=260)
-        with st.popover("Add your own", icon=":material/upload:", type="primary"):
+        name = choose_dictionary(optional=False, width=260)
+        menu = st.popover(
+            "Add your own", icon=":material/upload:", type="primary", key=upload_key("menu")
+        )
+        with menu, st.container(width=380):
             add_dictionary()
-            if not read_only() and (name := st.session_state.get("dictionary")) in shelved():
+            if not read_only() and name in shelved():
                 label = plain(f"Remove the app's copy of {name}")
                 st.button(label, on_click=remove_dictionary, args=[name], type="tertiary")
-        with chooser:
-            dictionary = choose_dictionary(optional=False)
         scope = choose_scope()
+    dictionary = dictionary_named(name)
     assert dictionary is not None
     found = audited(model, dictionary, **scope)
     with bar:

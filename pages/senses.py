@@ -40,7 +40,8 @@ def provenance(model: Model, cut: Cut) -> str:
     corpus, lines = model.corpus, len(cut.induction.mentions)
     if (texts := model.provenance).is_at_hand:
         return f"From {model.name}: {corpus.tokens:,} words in {corpus.documents:,} documents."
-    counted = f"{texts.tokens / 1e6:,.0f} million words of {texts.credit or 'text'}"
+    size = f"{texts.tokens / 1e6:,.0f} million" if texts.tokens > 2e6 else f"{texts.tokens:,}"
+    counted = f"{size} words of {texts.credit or 'text'}"
     sample = f"{corpus.documents} Wikipedia articles, with {lines:,} lines of this word"
     if lines == cut.mentions:
         return f"Topics come from {counted}. Shares and lines come from {sample}."
@@ -105,7 +106,7 @@ last_word = st.session_state.pop("last_word", "")
 if last_word and not view.word:
     (view := replace(view, word=last_word)).visit()
 view = replace(view, word=view.word.strip() or starters[0])
-bar = st.container(horizontal=True, vertical_alignment="center", key="toolbar")
+bar = st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="toolbar")
 with bar:
     toolbar.word_box(view)
     toolbar.word_choices("Words to try", starters, view, "starter")

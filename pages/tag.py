@@ -13,13 +13,14 @@ from zlib import crc32
 import streamlit as st
 
 from pages.shared.charts import download_numbers
-from pages.shared.dictionaries import choose_dictionary, matcher_of
+from pages.shared.dictionaries import choose_dictionary, dictionary_named, matcher_of
 from pages.shared.feedback import progress_bar, warn
 from pages.shared.models import current_model, read_only
 from pages.shared.starters import seems_ambiguous, starter_words
 from pages.shared.text import plain, sense_badge
 from pages.shared.uploaded_tables import choose_encoding, kept_upload
 from wsi_core.dictionaries.entries import UserDictionary
+from wsi_core.encoder.word_classes import NAME
 from wsi_core.errors import WsiError
 from wsi_core.figures.tables import file_name
 from wsi_core.figures.tagged import Marked, mark_texts, marked_rows
@@ -54,20 +55,25 @@ _SHOWN_DOCUMENTS = 50
 _SHOWN_ROWS = 500
 _SHARED_BYTES = 400_000
 _EXAMINED_WORDS = 60
+_READ_WORDS = 8  # of those, by the model's usual method, which may be slow
 _UNSURE = 0.6
 
 
-@st.cache_data(max_entries=16, show_spinner=False, hash_funcs={Model: lambda model: model.id})
+@st.cache_data(
+    max_entries=16, show_spinner="Choosing an example", hash_funcs={Model: lambda model: model.id}
+)
 def example(model: Model) -> tuple[str, list[str]]:
     """A text and the words to look for: for a model with its corpus, a line of each sense."""
     if not model.provenance.is_at_hand:
         return EXAMPLE, ["bank", "bass"]
     common = dict.fromkeys(starter_words(model) + model.vocabulary.words(_EXAMINED_WORDS))
     ambiguous = (word for word in common if seems_ambiguous(model, word))
-    words = list(islice(ambiguous, 2)) or list(common)[:1]
-    cuts = (model.senses(word, sample=True) for word in words)
+    likely = list(islice(ambiguous, _READ_WORDS)) or list(common)[:1]
+    found = (model.senses(word, sample=True) for word in likely)
+    split = (cut for cut in found if sum(sense.pos != NAME for sense in cut) > 1)
+    cuts = list(islice(split, 2)) or [model.senses(likely[0], sample=True)]
     lines = (line for cut in cuts for sense in cut.senses[:2] for line in sense.examples[:1])
-    return "\n".join(lines), words
+    return "\n".join(lines), [cut.word for cut in cuts]
 
 
 def mention_html(mark: Marked, written: str) -> str:
@@ -77,7 +83,7 @@ def mention_html(mark: Marked, written: str) -> str:
         lines = [f"{sense_badge(number)} <b>{escape(sense.label)}</b> ({tag.confidence:.0%} sure)"]
         lines += [f"Decided by <b>{escape(', '.join(tag.cues))}</b>"] * bool(tag.cues)
     if tag.entry:
-        lines.append(f"Entry <b>{escape(tag.entry)}</b>: {escape(tag.definition)}")
+        lines.append(f"<b>Entry:</b> {escape(tag.definition)} <small>{escape(tag.entry)}</small>")
     card = "".join(f"<span>{line}</span>" for line in lines) + "".join(
         f'<span class="rival">not {rival.number}: {escape(rival.label)}</span>'
         for rival in mark.rivals[:4]
@@ -241,13 +247,14 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
         "Senses a word", ["usual", 2, 3, 4, 5], key="senses", bind="query-params", width=140,
         help="Usual: those that you kept, or else those that the word's tree suggests",
     )  # fmt: skip
-    dictionary = choose_dictionary(
+    dictionary_name = choose_dictionary(
         optional=True, width=220, help="Gives each word its entry. Add one on the Dictionary page."
     )
     by_line = upload is None and st.toggle(
         "Read each line by itself", key="lines", bind="query-params",
         help="For a list of unrelated sentences, so that one cannot decide the next",
     )  # fmt: skip
+dictionary = dictionary_named(dictionary_name)
 chosen, unknown = known_words(model, word_list(typed) or None)
 warn(unknown)
 if text == sample and not (upload or chosen or model.forest) and model.method().is_slow:

@@ -17,8 +17,7 @@ from wsi_core.dictionaries.reading import read_dictionary
 from wsi_core.dictionaries.shelf import EXAMPLE, read_upload, shelve, shelved, take_down
 from wsi_core.model import Model
 
-NONE = "none"
-_TITLES = {NONE: "No dictionary", EXAMPLE.name: "Example dictionary"}
+NONE = "No dictionary"
 _SHARED_MEGABYTES = 5
 
 
@@ -40,35 +39,34 @@ def _on_offer() -> dict[str, Callable[[], UserDictionary]]:
     return offer | {name: partial(_open, path) for name, path in paths.items()}
 
 
-def choose_dictionary(*, optional: bool, **options: Any) -> UserDictionary | None:
-    """`options` are those of `st.selectbox`."""
-    offer, state = _on_offer(), st.session_state
-    *own, example = offer
+def choose_dictionary(*, optional: bool, **options: Any) -> str:
+    """Its name. `options` are those of `st.selectbox`."""
+    *own, example = _on_offer()
     names = [*own, *[NONE] * optional, example]  # the first is the default, which no URL names
+    state = st.session_state
     wanted = state.pop("next_dictionary", None) or state.get("dictionary")
     wanted = wanted or st.query_params.get("dictionary") or state.get("last_dictionary")
-    wanted = wanted if wanted in names else names[0]
-    state["dictionary"] = state["last_dictionary"] = wanted
-    st.selectbox(
-        "Dictionary",
-        names,
-        format_func=lambda name: _TITLES.get(name, name),
-        key="dictionary",
-        bind="query-params",
-        **options,
-    )
-    return None if wanted == NONE else offer[wanted]()
+    state["dictionary"] = state["last_dictionary"] = wanted if wanted in names else names[0]
+    return st.selectbox("Dictionary", names, key="dictionary", bind="query-params", **options)
+
+
+def dictionary_named(name: str) -> UserDictionary | None:
+    return None if name == NONE else _on_offer()[name]()
+
+
+def upload_key(part: str) -> str:
+    """It changes with each upload, which empties the uploader and closes the menu around it."""
+    return f"dictionary_{part}_{st.session_state.get('added_dictionaries', 0)}"
 
 
 def add_dictionary() -> None:
-    turn = st.session_state.get("added_dictionaries", 0)
     upload = st.file_uploader(
-        "A table with the columns word and definition, and perhaps id, pos and example; "
+        "Your own: a table with the columns word and definition, and perhaps id, pos and example; "
         "or a file in TEI Lex-0, DMLex or WN-LMF",
-        key=f"new_dictionary_{turn}",
+        key=upload_key("file"),
         max_upload_size=_SHARED_MEGABYTES if read_only() else 3 * MOST_MEGABYTES,
     )
-    encoding = choose_encoding("dictionary")
+    encoding = choose_encoding("dictionary", "stretch")
     if not upload:
         return
     with showing_errors(), st.spinner("Reading the dictionary"):
@@ -77,7 +75,8 @@ def add_dictionary() -> None:
             st.session_state["visitor_dictionary"] = dictionary
         else:
             shelve(dictionary)
-        st.session_state.update(next_dictionary=dictionary.name, added_dictionaries=turn + 1)
+        added = st.session_state.get("added_dictionaries", 0) + 1
+        st.session_state.update(next_dictionary=dictionary.name, added_dictionaries=added)
         st.rerun()
 
 

@@ -9,7 +9,13 @@ import numpy as np
 import streamlit as st
 
 from pages.shared.charts import download_numbers
-from pages.shared.dictionaries import add_dictionary, choose_dictionary, matcher_of
+from pages.shared.dictionaries import (
+    add_dictionary,
+    choose_dictionary,
+    dictionary_named,
+    matcher_of,
+    upload_key,
+)
 from pages.shared.feedback import showing_errors, warn
 from pages.shared.text import plain
 from pages.word.view import View
@@ -37,11 +43,11 @@ def mirror(key: str, value: Any, lead: Callable[[Any], View]) -> dict[str, Any]:
 def word_box(view: View) -> None:
     st.text_input(
         "Word",
-        placeholder='A word, a phrase or an "Exact" form',
+        placeholder='Word, phrase or "Exact" form',
         icon=":material/search:",
         label_visibility="collapsed",
         autocomplete="off",
-        width=280,
+        width=235,
         **mirror("word", view.word, view.open),
     )
 
@@ -85,11 +91,12 @@ def method_switch(model: Model, cut: Cut, view: View) -> None:
 
 
 def dictionary_menu(model: Model) -> Matcher | None:
-    with st.popover("Entries", icon=":material/menu_book:"), st.container(width=330):
-        st.caption("Set each sense beside the entry of a dictionary that fits it best.")
+    menu = st.popover("Entries", icon=":material/menu_book:", key=upload_key("menu"))
+    with menu, st.container(width=330):
+        st.caption("Set each sense beside the entry that fits it best.")
         matcher = None
         with showing_errors():
-            matcher = matcher_of(model, choose_dictionary(optional=True))
+            matcher = matcher_of(model, dictionary_named(choose_dictionary(optional=True)))
         warn(matcher.notices if matcher else ())
         add_dictionary()
     return matcher

@@ -178,4 +178,4 @@ def test_the_page_opens_on_the_example_and_shows_an_upload_only_to_its_owner(
     assert "Checked 2 words of mine.csv" in told(page) and list(shelved()) == ["mine.csv"]
     monkeypatch.setenv(SHARE_VARIABLE, "1")
     visitor = AppTest.from_file(APP_ROOT / "pages/dictionary.py", default_timeout=60).run()
-    assert visitor.selectbox(key="dictionary").options == ["Example dictionary"]
+    assert visitor.selectbox(key="dictionary").options == ["example-dictionary.csv"]

@@ -24,6 +24,7 @@ from wsi_core.text.spelling import fold
 NO_ENTRY = -1
 LIKELY = 0.5  # a `gap` from which on a sense counts as uncovered
 _LEAST_FIT = 0.35  # under it, a line has no entry
+_POOR_FIT = 0.45  # under it, even a sense too small for the audit's list is doubtful
 _REMEMBERED = 20_000  # entries
 # The terms of `_gaps`.
 _EVEN_FIT = 0.615  # a sense that is covered so well is as likely to have an entry as not
@@ -51,7 +52,8 @@ class Match:
     def is_doubtful(self) -> bool:
         """Whether its best entry is only the nearest: it seems to have none, or is a name."""
         is_other_class = self.sense.pos == NAME and self.entry.pos != NAME
-        return not self.linked and (self.gap >= LIKELY or is_other_class)
+        is_far = self.gap >= LIKELY or self.fits[0] < _POOR_FIT
+        return not self.linked and (is_far or is_other_class)
 
 
 @dataclass
