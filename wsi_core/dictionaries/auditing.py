@@ -96,7 +96,7 @@ class _Headwords:
     def of(cls, model: CuratedModel, matcher: Matcher, words: Sequence[str] | None) -> "_Headwords":
         found, vocabulary = cls(model), model.vocabulary
         asked = {fold(word): vocabulary.find(word) for word in words or ()}
-        terms = set(asked.values()) - {None}
+        terms = {term for term in asked.values() if term}
         found.unknown = [w for w, term in asked.items() if not (term or w in matcher.headwords)]
         beginnings = {word[:1] for word in (*asked, *vocabulary.names(terms))}
         for spelling, entries in matcher.headwords.items():

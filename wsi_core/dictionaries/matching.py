@@ -151,7 +151,7 @@ class Matcher:
             return []
         uses = self.describe.senses(cut)
         fits, scores = self.compare(uses, entries)
-        is_known = uses.vectors.any(axis=1)
+        is_known = [vector.any() for vector in uses.vectors]
         links = [s.links for s in cut.entry.senses] if isinstance(cut, KeptCut) else [()] * cut.k
         linked = [self.linked(own, entries) for own in links]
         counts = [

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -104,8 +104,10 @@ class Decisions:
         empty = cls(text, (), none, none, none, np.zeros(0), np.zeros((0, CUES), np.int32), none)
         shifts = offsets_of(len(part.answers) for part in parts).tolist()
         parts = [replace(p, choices=p.choices + at) for p, at in zip(parts, shifts, strict=False)]
-        columns = (np.concatenate([getattr(p, name) for p in (empty, *parts)]) for name in _COLUMNS)
-        return cls(text, [answer for part in parts for answer in part.answers], *columns)
+        columns: dict[str, Any] = {
+            name: np.concatenate([getattr(p, name) for p in (empty, *parts)]) for name in _COLUMNS
+        }
+        return cls(text, [answer for part in parts for answer in part.answers], **columns)
 
     def only(self, chosen: np.ndarray) -> "Decisions":
         return replace(self, **{name: getattr(self, name)[chosen] for name in _COLUMNS})
