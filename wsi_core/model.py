@@ -282,17 +282,21 @@ class Model(CuratedModel):
     ) -> "pd.DataFrame":
         """Learn senses from a table of `labelled` contexts, and give `new` back with predictions.
 
-        Each is a file, a data frame, or a list of records or `Context`s, and `new` may be a list of
-        sentences. `word` is the target of the rows that name none.
+        Each is a file, a data frame, or a list of records or `Context`s. `new` may also be a text
+        file or a list of sentences. `word` is the target of the rows that name none.
         """
         from wsi_core.supervised.features import encoded
         from wsi_core.supervised.labelling import label_lines, labelled_columns
         from wsi_core.supervised.lines import LabelledLines
-        from wsi_core.tagging.frames import context_frame, own_labels, with_answers
+        from wsi_core.supervised.new_lines import read_new_lines
+        from wsi_core.tagging.frames import context_frame, frame_of, own_labels, with_answers
 
         examples, known = context_frame(labelled, word)
-        lines = LabelledLines.of(self, known.contexts)
-        frame, table = context_frame(new, word or lines.only_word)
+        lines = LabelledLines.of(self, known)
+        if isinstance(new, str | os.PathLike):
+            frame = frame_of(table := read_new_lines(Path(new).expanduser(), lines, word))
+        else:
+            frame, table = context_frame(new, word or lines.only_word)
         warn(*known.notices(), *lines.notes(), *table.notices())
         extra = encoded(lines.knowledge, encoder, progress)
         found = label_lines(lines, table.contexts, extra=extra, progress=progress, **options)

@@ -6,7 +6,7 @@ from wsi_core.figures.topics import search_topics
 
 def search(page, query):
     page.get_by_label("Search the topics").fill(query)
-    expect(page.locator(f"[class*=st-key-topic_table_][class$=_{query}]")).to_be_visible()
+    expect(page.locator(f"[class*=st-key-topic_table_][class*='_{query} ']")).to_be_visible()
 
 
 def open_first_row(page, topic):

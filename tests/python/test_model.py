@@ -171,6 +171,9 @@ def test_classifying_gives_the_commands_answers_in_the_labels_own_type(model, tm
     assert found["predict_sense_id"].tolist() == (new["subject"] == "river").astype(int).tolist()
     listed = model.classify(files[0], [MONEY, None], word="bank", compliance=0)
     assert listed["predict_sense_id"].fillna("").tolist() == ["0", ""]
+    (tmp_path / "new.txt").write_text(f"{MONEY}\n\n{MONEY}\n")
+    in_text = model.classify(known, tmp_path / "new.txt", word="bank", compliance=0)
+    assert in_text[["line_number", "predict_sense_id"]].values.tolist() == [["1", 0], ["3", 0]]
 
 
 def test_a_frame_is_scored_as_its_file_is(model, tmp_path):

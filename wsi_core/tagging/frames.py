@@ -62,13 +62,16 @@ def context_frame(
 ) -> tuple[pd.DataFrame, ContextTable]:
     """A table of contexts, from a file or from memory: as its owner has it, and as it is read."""
     if isinstance(given, str | os.PathLike):
-        table = read_contexts(Path(given).expanduser(), word=word)
-        frame = pd.DataFrame(table.rows, columns=list(table.columns))
+        frame = frame_of(table := read_contexts(Path(given).expanduser(), word=word))
     else:
         held = given if isinstance(given, Held) else Held.whole(given)
         with held.as_file() as source:
             frame, table = held.frame(), read_contexts(source, word=word)
     return frame, with_checked_targets(table, language)
+
+
+def frame_of(table: ContextTable) -> pd.DataFrame:
+    return pd.DataFrame(table.rows, columns=list(table.columns))
 
 
 def with_answers(
