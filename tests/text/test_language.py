@@ -29,6 +29,8 @@ def content_of(text, code):
         ("de", "Der Weg muss zu den Häusern", "weg haus"),
         ("tr", "IŞIK ve Irmak İstanbul'un kitapları", "ışık ırmak istanbul kitap"),
         ("de", "Die Arbeit, der Gast und die Waren waren da", "arbeit gast ware"),
+        ("de", "Das Schloss, des Schlosses, die Schlösser", "schloß schloß schloß"),
+        ("de", "Die Masse und die Maße", "masse maß"),
         ("en", "Within every two HTML5 files of the 1990s", "html5 file"),
         ("hi", "लड़कों की किताबें घर में हैं।", "लड़का किताब घर"),
         ("zu", "Izincwadi zabantwana", "izincwadi zabantwana"),

@@ -17,7 +17,12 @@ class Dictionary:
         return self._strategy.is_dictionary_member(form, self._code)
 
     def lemma(self, form: str) -> str:
-        return self._lemmatizer.lemmatize(form, self._code)
+        lemma = self._lemmatizer.lemmatize(form, self._code)
+        if self._code == "de" and "ss" in lemma:
+            # It mixes the spellings of before and after 1996, even among one word's forms.
+            respelt = self._lemmatizer.lemmatize(lemma, self._code)
+            return respelt if respelt.casefold() == lemma.casefold() else lemma
+        return lemma
 
 
 @cache
