@@ -13,19 +13,20 @@ data = parser.parse_args().data
 
 with TemporaryDirectory() as scratch:
     model = str(Path(scratch) / "enwiki")
-    benchmarks = {
-        "build": ["--out", model],
-        "tagging": ["--model", model],
-        "inventory": ["--model", model, "--parts", "edits,exports"],
-        "app": ["--model", model, "--seconds", "300"],
-        "upload": [],
-        "readers": [],
-        "classifier": ["speed", "drag"],
-        "encoder": [],
-        "scale": [],
-    }
+    benchmarks = [
+        ["build", "--out", model],
+        ["tagging", "--model", model],
+        ["inventory", "--model", model, "--parts", "edits,exports"],
+        ["app", "--parts", "words"],
+        ["app", "--model", model, "--seconds", "300"],
+        ["upload"],
+        ["readers"],
+        ["classifier", "speed", "drag"],
+        ["encoder"],
+        ["scale"],
+    ]
     failed = []
-    for name, options in benchmarks.items():
+    for name, *options in benchmarks:
         print(f"\n== {name}", flush=True)
         command = [sys.executable, "-m", f"benchmarks.{name}", str(data), *options]
         if subprocess.run(command, env=os.environ | {"WSI_HOME": scratch}).returncode:

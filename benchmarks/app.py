@@ -1,9 +1,9 @@
 """How long a person waits in the app, measured in Chromium.
 
-    python -m benchmarks.app DATA_FOLDER [--model DIR] [--seconds 300]
+    python -m benchmarks.app DATA_FOLDER [--model DIR] [--parts start,words] [--seconds 300]
 
-Without --model, it builds one from DATA_FOLDER/corpora/enwiki. The start is timed on the bundled
-model. --seconds is how long ten sessions explore at once.
+Without --model, it builds one from DATA_FOLDER/corpora/enwiki, in which every word is new. The
+start is timed on the bundled model. --seconds is how long ten sessions explore at once.
 """
 
 import argparse
@@ -18,7 +18,9 @@ from playwright.sync_api import Browser, Locator, Page
 
 import wsi_core
 from benchmarks.browsing import chromium, new_tab, served, wait_for_tree
+from wsi_core.reading.labels import word_list
 
+PARTS = "start", "words", "edits", "discover", "crowd"
 SESSIONS = 10
 NEW_WORDS = 40
 LARGE_WORD = 100_000  # mentions
@@ -131,7 +133,17 @@ def crowd(browser: Browser, url: str, pid: int, words: list[str], seconds: float
     print(f"  the server's own memory, at even steps: {course} MB")
 
 
-def explore(browser: Browser, model: wsi_core.Model, home: Path, seconds: float) -> None:
+def time_words(page: Page, words: list[str]) -> None:
+    print(f"drag: {page.evaluate(_DRAG, 120):.0f} frames a second, each with a new cut")
+    laps = []
+    for word in words:
+        ask(page, word)
+        laps.append(lap(page))
+    median, slow = np.percentile(laps, [50, 95])
+    print(f"another word: median {median:.2f} s, 95th percentile {slow:.2f} s")
+
+
+def explore(browser: Browser, model: wsi_core.Model, home: Path, args: argparse.Namespace) -> None:
     vocabulary = model.vocabulary
     words = [word for word in vocabulary.words(5000) if word.isascii() and word.isalpha()]
     large = min(words, key=lambda word: abs(vocabulary.counts[vocabulary.ids[word]] - LARGE_WORD))
@@ -140,43 +152,40 @@ def explore(browser: Browser, model: wsi_core.Model, home: Path, seconds: float)
         page = new_tab(browser)
         page.goto(url)
         wait_for_tree(page)
-        print(f"drag: {page.evaluate(_DRAG, 120):.0f} frames a second, each with a new cut")
-        laps = []
-        for word in words[:NEW_WORDS]:
-            ask(page, word)
-            laps.append(lap(page))
-        median, slow = np.percentile(laps, [50, 95])
-        print(f"new word: median {median:.2f} s, 95th percentile {slow:.2f} s")
-        ask(page, large)
-        count = vocabulary.counts[vocabulary.ids[large]]
-        print(f"{large}, with {count:,} mentions: on screen in {lap(page):.2f} s")
-        for edit, took in time_edits(page).items():
-            print(f"  {edit}: {took:.2f} s")
-        if model.forest:
+        if "words" in args.parts:
+            time_words(page, words[:NEW_WORDS])
+        if "edits" in args.parts:
+            ask(page, large)
+            count = vocabulary.counts[vocabulary.ids[large]]
+            print(f"{large}, with {count:,} mentions: on screen in {lap(page):.2f} s")
+            for edit, took in time_edits(page).items():
+                print(f"  {edit}: {took:.2f} s")
+        if "discover" in args.parts and model.forest:
             started = time.perf_counter()
             page.get_by_role("link", name="Discover").click()
             page.locator(".ranking a").first.wait_for()
             print(f"Discover opens in {time.perf_counter() - started:.2f} s")
         page.close()
-        if seconds:
-            crowd(browser, url, pid, words[NEW_WORDS:], seconds)
+        if "crowd" in args.parts:
+            crowd(browser, url, pid, words[NEW_WORDS:], args.seconds)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--model")
+    parser.add_argument("--parts", type=word_list, default=PARTS)
     parser.add_argument("--seconds", type=float, default=15)
     args = parser.parse_args()
     with TemporaryDirectory() as scratch, chromium() as browser:
         home = Path(scratch)
-        print(f"wsi to a painted tree, first run: {first_paint(browser, home):.1f} s")
-        print(f"wsi to a painted tree, later run: {first_paint(browser, home):.1f} s")
+        for run in ("first", "later") if "start" in args.parts else ():
+            print(f"wsi to a painted tree, {run} run: {first_paint(browser, home):.1f} s")
         if args.model:
             model = wsi_core.load(args.model)
         else:
             model = wsi_core.build(args.data / "corpora" / "enwiki", out=home / "enwiki")
-        explore(browser, model, home, args.seconds)
+        explore(browser, model, home, args)
 
 
 if __name__ == "__main__":
