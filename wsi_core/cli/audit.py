@@ -9,7 +9,7 @@ from wsi_core.cli.output import print_json, print_table, progress_bars, say, say
 from wsi_core.errors import WsiError
 
 if TYPE_CHECKING:
-    from wsi_core.dictionaries.findings import Audit, Evidence
+    from wsi_core.dictionaries.findings import Attestation, Audit
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -90,5 +90,5 @@ def _print(found: "Audit", top: int) -> None:
     print(", ".join(f"{word} {count:,}" for word, count in found.missing[:top]))
 
 
-def _named(evidence: "Evidence") -> tuple[str, str]:
+def _named(evidence: "Attestation") -> tuple[str, str]:
     return evidence.entry.id, evidence.entry.definition

@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Any
 
 from wsi_core.dictionaries.entries import DictionaryEntry, UserDictionary
-from wsi_core.dictionaries.evidence import Evidence, evidence_of
+from wsi_core.dictionaries.evidence import Attestation, evidence_of
 from wsi_core.dictionaries.findings import Audit, Gap, sense_row
 from wsi_core.dictionaries.matching import LIKELY, Matcher
 from wsi_core.errors import WsiError
@@ -47,7 +47,7 @@ def audit(
     if grow_trees and len(chosen) > _WORDS_WORTH_ALL_TREES:
         model.grow_trees(method=matcher.method.name, progress=progress)
 
-    gaps, evidence, scores = list[Gap](), list[Evidence](), dict[str, float]()
+    gaps, evidence, scores = list[Gap](), list[Attestation](), dict[str, float]()
     absent, senses = list(sorted_out.absent), list[dict[str, Any]]()
     kept = set(model.inventory.words())
     steps = _read_ahead(matcher, [(word, sorted_out.spellings[word]) for word in chosen])
@@ -74,7 +74,7 @@ def audit(
         headwords=len(matcher.headwords),
         scores=dict(sorted(scores.items(), key=lambda pair: -pair[1])),
         uncovered=sorted(gaps, key=lambda gap: -gap.score),
-        unused=[*unused, *map(Evidence, absent)],
+        unused=[*unused, *map(Attestation, absent)],
         common=sorted((own for own in evidence if own.count), key=lambda own: -own.count),
         missing=list(islice(_missing(model, sorted_out, words), MOST_MISSING)),
         senses=senses,

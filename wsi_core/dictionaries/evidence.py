@@ -9,7 +9,7 @@ from scipy.special import expit
 
 from wsi_core.dictionaries.entries import DictionaryEntry
 from wsi_core.dictionaries.matching import Match, Matcher
-from wsi_core.dictionaries.uses import Uses
+from wsi_core.dictionaries.uses import UseVectors
 from wsi_core.senses.assignment import NO_SENSE
 from wsi_core.senses.cut import Cut
 from wsi_core.senses.headword import find_mentions
@@ -24,7 +24,7 @@ _ABSENT = "the word is not in the corpus, or is too rare"
 
 
 @dataclass(frozen=True)
-class Evidence:
+class Attestation:
     """What the corpus has of one entry."""
 
     entry: DictionaryEntry
@@ -50,7 +50,7 @@ class Evidence:
 class _Sample(NamedTuple):
     """Some of a word's lines; or, in a model that lacks its texts, the leaves of its tree."""
 
-    uses: Uses
+    uses: UseVectors
     weights: np.ndarray
     senses: np.ndarray  # indexes into the cut
     forms: list[str]  # in small letters; none for leaves
@@ -75,7 +75,7 @@ class _Sample(NamedTuple):
 
 def evidence_of(
     matcher: Matcher, cut: Cut, matches: Sequence[Match], entries: Sequence[DictionaryEntry]
-) -> Iterator[Evidence]:
+) -> Iterator[Attestation]:
     """A line counts for the entry that `wsi tag` would give it, if that fits well enough."""
     sample = _Sample.of(matcher, cut)
     fits, scores = matcher.compare(sample.uses, entries)
@@ -95,4 +95,4 @@ def evidence_of(
     doubts = expit(_SHARPNESS * (_EVEN_FIT - fits.max(axis=0).astype(float))).round(3).tolist()
     for entry, share, doubt in zip(entries, shares, doubts, strict=True):
         count = round(share * sample.mentions)
-        yield Evidence(entry, cut.word, sample.mentions, count, share, None if count else doubt)
+        yield Attestation(entry, cut.word, sample.mentions, count, share, None if count else doubt)

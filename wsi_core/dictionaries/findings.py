@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from wsi_core.dictionaries.entries import DictionaryEntry
-from wsi_core.dictionaries.evidence import Evidence
+from wsi_core.dictionaries.evidence import Attestation
 from wsi_core.dictionaries.matching import Match
 from wsi_core.errors import WsiError
 from wsi_core.methods.stored import StoredModel
@@ -94,8 +94,8 @@ class Audit:
     headwords: int
     scores: Mapping[str, float]  # of each word that was checked: that of its least covered sense
     uncovered: Sequence[Gap]
-    unused: Sequence[Evidence]  # those whose word the corpus lacks come last
-    common: Sequence[Evidence]
+    unused: Sequence[Attestation]  # those whose word the corpus lacks come last
+    common: Sequence[Attestation]
     missing: Sequence[tuple[str, int]]  # words, and their mentions
     senses: Sequence[dict[str, Any]]  # every sense that was checked, with its best entry
     notices: Sequence[str]

@@ -9,7 +9,7 @@ from scipy.special import expit, logsumexp
 
 from wsi_core.caching import cached_while_alive
 from wsi_core.dictionaries.entries import DictionaryEntry, UserDictionary
-from wsi_core.dictionaries.uses import Describer, Uses
+from wsi_core.dictionaries.uses import Describer, UseVectors
 from wsi_core.encoder.word_classes import NAME
 from wsi_core.inventory.entry import Link
 from wsi_core.inventory.kept import KeptCut
@@ -57,15 +57,15 @@ class Match:
 
 
 @dataclass
-class _Memory:
+class _ReadEntries:
     """The entries that a method has read. When full it is replaced, since a thread may be in it."""
 
     vectors: dict[DictionaryEntry, np.ndarray] = field(default_factory=dict)
 
 
 @cached_while_alive
-def _memory_of(method: Method) -> _Memory:
-    return _Memory()
+def _memory_of(method: Method) -> _ReadEntries:
+    return _ReadEntries()
 
 
 class Matcher:
@@ -117,13 +117,13 @@ class Matcher:
         return [known[entry] for entry in entries]
 
     def compare(
-        self, uses: Uses, entries: Sequence[DictionaryEntry]
+        self, uses: UseVectors, entries: Sequence[DictionaryEntry]
     ) -> tuple[np.ndarray, np.ndarray]:
         """Two arrays (uses, entries): how well each entry fits, and the scores to choose by."""
         vectors = np.array(self.vectors(entries), np.float32)
         return uses.fits(entries, vectors), uses.scores(entries, vectors)
 
-    def choose(self, uses: Uses, entries: Sequence[DictionaryEntry]) -> np.ndarray:
+    def choose(self, uses: UseVectors, entries: Sequence[DictionaryEntry]) -> np.ndarray:
         """Each use's index among `entries`, or `NO_ENTRY`."""
         fits, scores = self.compare(uses, entries)
         return np.where(fits.max(axis=1) >= _LEAST_FIT, scores.argmax(axis=1), NO_ENTRY)

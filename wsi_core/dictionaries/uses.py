@@ -31,14 +31,14 @@ _SENSE_LINES = 60
 
 
 @dataclass(frozen=True, eq=False)
-class Uses:
+class UseVectors:
     """Lines or senses of a word."""
 
     vectors: np.ndarray  # of length 1, or zero if nothing is known
     biases: np.ndarray  # (uses, classes + 1): added to a cosine, by the entry's word class or none
 
-    def __getitem__(self, rows: np.ndarray | list[int]) -> "Uses":
-        return Uses(self.vectors[rows], self.biases[rows])
+    def __getitem__(self, rows: np.ndarray | list[int]) -> "UseVectors":
+        return UseVectors(self.vectors[rows], self.biases[rows])
 
     def fits(self, entries: Sequence[DictionaryEntry], vectors: np.ndarray) -> np.ndarray:
         """(uses, entries), from about 0 to 1. `vectors` are those of `Describer.entries`."""
@@ -68,12 +68,12 @@ class Describer:
 
     method: Method
 
-    def _uses(self, descriptions: np.ndarray, penalties: np.ndarray) -> Uses:
+    def _uses(self, descriptions: np.ndarray, penalties: np.ndarray) -> UseVectors:
         width, biases = self.method.space.vectors.shape[1], np.pad(penalties, ((0, 0), (0, 1)))
         if not self.method.tells_classes:
-            return Uses(unit(descriptions[:, :width]), biases + _BY_SUBJECT)
+            return UseVectors(unit(descriptions[:, :width]), biases + _BY_SUBJECT)
         senses, subjects, _ = np.hsplit(descriptions, [DIMENSIONS, DIMENSIONS + width])
-        return Uses(unit(np.hstack([unit(senses), _TOPICS**0.5 * unit(subjects)])), biases)
+        return UseVectors(unit(np.hstack([unit(senses), _TOPICS**0.5 * unit(subjects)])), biases)
 
     def _described(self, mentions: Mentions) -> np.ndarray:
         """Each row ends in a penalty for each word class."""
@@ -85,21 +85,21 @@ class Describer:
         width = self.method.space.vectors.shape[1] + DIMENSIONS * self.method.tells_classes
         return np.zeros((count, width + len(_CLASSES)), np.float32)
 
-    def _of_rows(self, rows: np.ndarray) -> Uses:
+    def _of_rows(self, rows: np.ndarray) -> UseVectors:
         return self._uses(*np.hsplit(rows, [-len(_CLASSES)]))
 
-    def tokens(self, text: IndexedText, firsts: np.ndarray, lasts: np.ndarray) -> Uses:
+    def tokens(self, text: IndexedText, firsts: np.ndarray, lasts: np.ndarray) -> UseVectors:
         """Of the mentions that run from each first token to its last. -1 stands for none."""
         rows, widths = self._rows(len(firsts)), (lasts - firsts + 1) * (firsts >= 0)
         for width in np.unique(widths[widths > 0]).tolist():
             rows[widths == width] = self._described(Mentions(text, firsts[widths == width], width))
         return self._of_rows(rows)
 
-    def mentions(self, mentions: Mentions) -> Uses:
+    def mentions(self, mentions: Mentions) -> UseVectors:
         firsts = mentions.positions
         return self.tokens(mentions.text, firsts, firsts + mentions.width - 1)
 
-    def contexts(self, contexts: Sequence[Context]) -> Uses:
+    def contexts(self, contexts: Sequence[Context]) -> UseVectors:
         """A span may hold a phrase. Without one, the word is looked for."""
         if not contexts:
             return self._of_rows(self._rows(0))
@@ -110,7 +110,7 @@ class Describer:
         ends = text.starts.searchsorted(text.origins(text.text_starts) + sizes)
         return self.tokens(text, firsts, np.maximum(firsts, ends - 1))
 
-    def leaves(self, tree: SenseTree, members: np.ndarray) -> Uses:
+    def leaves(self, tree: SenseTree, members: np.ndarray) -> UseVectors:
         """Of each row of `members` (senses, leaves), in a tree of this method."""
         weights = members * tree.masses
         penalties = np.zeros((len(members), len(_CLASSES)), np.float32)
@@ -120,7 +120,7 @@ class Describer:
             penalties -= _OTHER_CLASS * ~has
         return self._uses(weights @ tree.centroids, penalties)
 
-    def senses(self, cut: Cut) -> Uses:
+    def senses(self, cut: Cut) -> UseVectors:
         """By their leaves; but by their lines if they have none, or another method's."""
         is_own = cut.induction.method.name == self.method.name
         members = cut.leaf_senses == np.arange(cut.k)[:, None]

@@ -7,7 +7,7 @@ import numpy as np
 
 from wsi_core.dictionaries.entries import DictionaryEntry
 from wsi_core.dictionaries.matching import NO_ENTRY, Matcher
-from wsi_core.dictionaries.uses import Uses
+from wsi_core.dictionaries.uses import UseVectors
 from wsi_core.inventory.entry import Link
 from wsi_core.inventory.store import Inventory
 from wsi_core.reading.documents import Context
@@ -35,7 +35,7 @@ class EntryTagger:
         text, answers = decisions.text, [decisions.answers[c] for c in decisions.choices.tolist()]
         forms = list(map(text.decode, *(side.tolist() for side in decisions.byte_spans)))
 
-        def describe(rows: list[int]) -> Uses:
+        def describe(rows: list[int]) -> UseVectors:
             return self.matcher.describe.tokens(text, decisions.firsts[rows], decisions.lasts[rows])
 
         words, senses = [a.word for a in answers], [a.sense_id for a in answers]
@@ -51,7 +51,7 @@ class EntryTagger:
             )
             words.append(line.word if self.matcher.entries_of(line.word) else tag.word)
 
-        def describe(rows: list[int]) -> Uses:
+        def describe(rows: list[int]) -> UseVectors:
             return self.matcher.describe.contexts([lines[row] for row in rows])
 
         forms, senses = [line.parts[1] for line in lines], [tags[row].sense_id for row in asked]
@@ -63,7 +63,7 @@ class EntryTagger:
         words: Sequence[str],
         forms: Sequence[str],
         senses: Sequence[str | None],
-        describe: Callable[[list[int]], Uses],
+        describe: Callable[[list[int]], UseVectors],
     ) -> list[DictionaryEntry | None]:
         matcher, groups = self.matcher, dict[tuple[str, str, tuple[Link, ...]], list[int]]()
         for row, (word, form, sense) in enumerate(zip(words, forms, senses, strict=True)):
