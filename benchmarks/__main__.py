@@ -20,6 +20,8 @@ with TemporaryDirectory() as scratch:
         ["app", "--parts", "words"],
         ["app", "--model", model, "--seconds", "300"],
         ["upload"],
+        ["discover", "--parts", "page"],
+        ["dictionary", "--parts", "speed"],
         ["readers"],
         ["classifier", "speed", "drag"],
         ["encoder"],

@@ -17,7 +17,7 @@ from wsi_core.methods.stored import Settings
 from wsi_core.model import Model
 from wsi_core.reading.labels import word_list
 
-USUAL = {"meaning": MeaningSettings(), "refined": RefinedSettings()}
+USUAL: dict[str, Settings] = {"meaning": MeaningSettings(), "refined": RefinedSettings()}
 
 
 def main() -> None:

@@ -6,7 +6,7 @@ from wsi_core.model import Model
 
 # Only suggestions for the search box: their senses are found like those of any other word.
 _FAMILIAR = {
-    "en": "bank bass crane mouse cell spring plant organ pitch",
+    "en": "bank bass crane mouse cell spring plant organ pitch interest power order line field",
     "es": "banco planta sierra carta cabo",
 }
 _ENOUGH_MENTIONS = 100

@@ -27,7 +27,7 @@ _DOUBLED_QUOTES = re.compile(r'(?m)(^|[\t,;])"([^"\t\n]*"")+[^"\t\n]*"([\t,;]|\r
 def prediction_format(out: Path, inputs: Sequence[Source] = ()) -> TableFormat:
     """The format that `out` names, unless writing there would lose one of the inputs."""
     if out.expanduser().resolve() in {Path(source.path).resolve() for source in inputs}:
-        raise WsiError(f"{out} is among the inputs, and would be lost. Give --out another name.")
+        raise WsiError(f"{out} is among the inputs, and would be lost. Name another (--out).")
     named = TableFormat.of(out, "tsv" if out.suffix.lower() in ("", ".txt") else None)
     return replace(named, marked=named.kind == "csv")  # a TSV file is for programs
 
