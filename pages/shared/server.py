@@ -1,11 +1,13 @@
 """Running the app on a socket that is already listening."""
 
 import socket
+from threading import Thread
 
 import uvicorn
 from streamlit import config
 from streamlit.web import bootstrap
 
+from pages.shared.growth import grow_for_visitors
 from wsi_core.storage.home import APP_ROOT
 
 
@@ -18,6 +20,7 @@ def serve(listener: socket.socket, shared: bool) -> None:
             "server.maxUploadSize": 20,
             "client.showErrorDetails": "none",
         }
+        Thread(target=grow_for_visitors, daemon=True).start()
     config._main_script_path = str(APP_ROOT / "app.py")  # .streamlit/ is found beside it
     bootstrap.load_config_options(options)
     settings = uvicorn.Config(

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from wsi_core.cli.options import add_cut, add_encoder, add_json, add_method, add_model
 from wsi_core.cli.output import print_json, print_table, progress_bars, say
+from wsi_core.errors import WsiError
 
 if TYPE_CHECKING:
     from wsi_core.comparing.shares import Comparison
@@ -19,6 +20,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--by", metavar="FIELD", help="a metadata field (default: year, or else the likeliest)")
     add("--against", nargs="+", metavar="MODEL", help="other models, for their corpora")
     add("--company", action="store_true", help="show collocations and nearest senses instead")
+    parser.add_argument(
+        "--bin", type=float, metavar="WIDTH", help="of a numeric field's bins: 1 for single years"
+    )
     add_cut(parser)
     add_method(parser)
     add_encoder(parser)
@@ -32,6 +36,8 @@ def run(args: argparse.Namespace) -> None:
     from wsi_core.model import load
     from wsi_core.storage.tables import write_table
 
+    if args.bin is not None and (args.against or args.company):
+        raise WsiError("--bin divides a numeric field, so it goes with --by alone.")
     model = load(args.model)
     with progress_bars() as progress:
         cut = model.senses(
@@ -42,7 +48,9 @@ def run(args: argparse.Namespace) -> None:
         else:
             others = [load(name) for name in args.against or ()]
             comparison = (
-                across_corpora(model, cut, others) if others else by_field(model, cut, args.by)
+                across_corpora(model, cut, others)
+                if others
+                else by_field(model, cut, args.by, args.bin)
             )
             rows = comparison.rows()
     _say_caveats(model, cut)

@@ -1,15 +1,20 @@
-"""Rank the most clearly polysemous words, or those whose senses differ between two groups."""
+"""Rank the most polysemous words, the key words, or those that differ between two groups."""
 
 import argparse
-from dataclasses import fields
 from typing import TYPE_CHECKING, Any
 
-from wsi_core.cli.options import add_json, add_model, positive
-from wsi_core.cli.output import print_json, print_table, progress_bars, say
+from wsi_core.cli.options import add_json, add_model, positive, words_or_file
+from wsi_core.cli.output import print_json, print_table, progress_bars, say, say_some
 from wsi_core.errors import WsiError
 
 if TYPE_CHECKING:
+    from wsi_core.comparing.evidence import Side
+    from wsi_core.comparing.moves import Move
+    from wsi_core.comparing.shifts import Shift
     from wsi_core.model import Model
+
+_TOP = 50
+_HIDDEN = {"class": "word class", "name": "name", "formula": "formula"}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -20,7 +25,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--first", nargs="+", default=(), metavar="VALUE", help="values, or ranges like 1945-1975")
     add("--second", nargs="+", default=(), metavar="VALUE", help="(default: all the rest)")
-    add("--top", type=positive, default=50, metavar="N", help="words to list (default: 50)")
+    add("--words", type=words_or_file, metavar="A,B", help="score these, or those in a file")
+    add("--hide", nargs="+", default=(), choices=_HIDDEN, help="leave out shifts of only this")
+    add("--key-words", action="store_true", help="list key words and terms instead")
+    add("--top", type=positive, metavar="N", help=f"words to list (default: {_TOP})")
     add("--out", metavar="FILE", help="write a .csv, .tsv or .xlsx file")
     add_json(parser)
 
@@ -30,7 +38,11 @@ def run(args: argparse.Namespace) -> None:
 
     if (args.first or args.second) and not args.by:
         raise WsiError("--first and --second are values of a field. Name the field with --by.")
-    (_shifts if args.by or args.against else _polysemy)(load(args.model), args)
+    of_shifts = args.by or args.words is not None or args.hide
+    if args.key_words and of_shifts:
+        raise WsiError("Key words are those of a whole corpus. Leave out --by, --words and --hide.")
+    show = _key_words if args.key_words else _shifts if of_shifts or args.against else _polysemy
+    show(load(args.model), args)
 
 
 def _polysemy(model: "Model", args: argparse.Namespace) -> None:
@@ -38,7 +50,7 @@ def _polysemy(model: "Model", args: argparse.Namespace) -> None:
     from wsi_core.figures.comparison import POLYSEMY_COLUMNS, polysemy_rows
 
     with progress_bars() as progress:
-        found = most_polysemous(model, args.top, progress=progress)
+        found = most_polysemous(model, args.top or _TOP, progress=progress)
     if not found:
         say("No word has clearly separate senses here. Build from more, or more varied, text.")
     rows = polysemy_rows(found)
@@ -46,9 +58,28 @@ def _polysemy(model: "Model", args: argparse.Namespace) -> None:
         print_table(POLYSEMY_COLUMNS, (list(row.values()) for row in rows))
 
 
+def _key_words(model: "Model", args: argparse.Namespace) -> None:
+    from wsi_core.comparing.keyness import Keyness
+    from wsi_core.figures.comparison import KEY_COLUMNS, key_rows
+    from wsi_core.model import load
+
+    keyness, top = Keyness.of(model, args.against and load(args.against)), args.top or _TOP
+    say(keyness.summary)
+    words, terms = keyness.words(top), keyness.terms(top)
+    rows = key_rows(words, terms)
+    whole = {
+        "reference": keyness.reference.name,
+        "words": [word.to_dict() for word in words],
+        "terms": [term.to_dict() for term in terms],
+    }
+    if _is_for_people(args, KEY_COLUMNS, rows, whole):
+        print_table(KEY_COLUMNS, (list(row.values()) for row in rows))
+
+
 def _shifts(model: "Model", args: argparse.Namespace) -> None:
-    from wsi_core.comparing.shifts import Contrast, Shift, find_shifts
-    from wsi_core.figures.comparison import shift_summary
+    from wsi_core.comparing.evidence import sides_of
+    from wsi_core.comparing.shifts import Contrast, find_shifts
+    from wsi_core.figures.comparison import SHIFT_COLUMNS, shift_note, shift_rows, shift_summary
     from wsi_core.model import load
 
     if args.against:
@@ -56,24 +87,53 @@ def _shifts(model: "Model", args: argparse.Namespace) -> None:
     else:
         contrast = Contrast.of_field(model, args.by, args.first, args.second)
     with progress_bars() as progress:
-        shifts = find_shifts(contrast, progress)
+        shifts = find_shifts(contrast, progress, words=args.words)
+    say_some(shifts.notices)
     say(shift_summary(shifts))
-    found = shifts.found[: args.top]
-    rows, columns = [shift.to_dict() for shift in found], [field.name for field in fields(Shift)]
-    whole = {"groups": shifts.names, "tested": shifts.tested, "found": len(shifts.found)}
-    if _is_for_people(args, columns, rows, whole | {"words": rows}) and found:
+    found = shifts.without([_HIDDEN[kind] for kind in args.hide])
+    found = found[: args.top or (None if args.words else _TOP)]
+    sides = [sides_of(contrast, shift)[1] if args.words or args.json else [] for shift in found]
+    words = [
+        shift.to_dict() | {"evidence": [side.to_dict() for side in own]}
+        for shift, own in zip(found, sides, strict=True)
+    ]
+    sure = sum(shift.significant for shift in shifts.found)
+    whole = {"groups": shifts.names, "tested": shifts.tested, "found": sure, "words": words}
+    if _is_for_people(args, SHIFT_COLUMNS, list(shift_rows(found)), whole) and found:
         table = (
             [
-                s.sense,
+                s.word,
+                f"{s.change:.2f}",
+                f"{s.p_value:.1g}",
+                shift_note(s),
                 s.k,
-                s.label,
-                f"{s.first_share:4.0%} of {s.first_mentions:,}",
-                f"{s.second_share:4.0%} of {s.second_mentions:,}",
-                f"{s.least_difference:.0%}",
+                _in_brief(s.rose),
+                _in_brief(s.fell),
             ]
             for s in found
         )
-        print_table(["sense", "k", "label", *shifts.names, "differs by at least"], table)
+        print_table(["word", "change", "p", "note", "k", "rose", "fell"], table)
+        for shift, own in zip(found, sides, strict=True) if args.words else ():
+            _print_evidence(shift, own)
+
+
+def _in_brief(move: "Move | None") -> str:
+    if not move:
+        return ""
+    return f"{move.sense} {move.label}: {move.first_share:.0%} to {move.second_share:.0%}"
+
+
+def _print_evidence(shift: "Shift", sides: "list[Side]") -> None:
+    from wsi_core.figures.comparison import shift_verdict
+
+    print(f"\n{shift.word}: {shift_verdict(shift)}")
+    for side, move in zip(sides, (shift.fell, shift.rose), strict=True):
+        print(f"  {side.sample.name}, {len(side.sample.lines):,} lines. {_in_brief(move)}")
+        for line in side.lines:
+            print(f"    {line.text} ({line.source})")
+        if side.patterns:
+            counts = (f"{own.text} {own.count} to {own.other_count}" for own in side.patterns)
+            print(f"    Patterns, here to there: {'; '.join(counts)}")
 
 
 def _is_for_people(

@@ -85,11 +85,11 @@ def nearest_senses(
     """For each sense, the senses of related words whose mentions have the likest contexts."""
     kept, found = set(model.inventory.words()), []
     for index, sense in enumerate(tracked(cut, cut.k, "Finding related words' senses", progress)):
-        own, neighbours = _usual_context(model, cut, index), []
+        own, neighbours = usual_context(model, cut, index), []
         for word in _related_words(model, cut, sense, limit) if own.any() else ():
             headword = Headword.of_term(model.vocabulary, model.vocabulary.ids[word])
             theirs = model.quick_senses(headword, is_kept=word in kept)
-            cosines = [float(own @ _usual_context(model, theirs, at)) for at in range(theirs.k)]
+            cosines = [float(own @ usual_context(model, theirs, at)) for at in range(theirs.k)]
             best = int(np.argmax(cosines))
             neighbours.append(Neighbour(word, theirs[best], round(cosines[best], 3)))
         found.append(sorted(neighbours, key=lambda neighbour: -neighbour.cosine)[:limit])
@@ -115,7 +115,7 @@ def _related_words(model: CuratedModel, cut: Cut, sense: Sense, count: int) -> l
     return [word for word in words if word not in own and vocabulary.counts[vocabulary.ids[word]]]
 
 
-def _usual_context(model: CuratedModel, cut: Cut, sense: int) -> np.ndarray:
+def usual_context(model: CuratedModel, cut: Cut, sense: int) -> np.ndarray:
     """The direction of the mean description of a sense's mentions, by the model's own method."""
     tree, leaves = cut.induction.tree, list(cut[sense].leaves)
     if leaves and cut.induction.method is model.method():

@@ -1,5 +1,6 @@
 """One model's senses in another model's corpus."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -8,6 +9,7 @@ import numpy as np
 from wsi_core.caching import cached_while_alive
 from wsi_core.errors import UnknownWord, WsiError
 from wsi_core.inventory.curated import CuratedModel
+from wsi_core.methods.stored import StoredModel
 from wsi_core.numeric import slices
 from wsi_core.senses.cut import Cut
 from wsi_core.senses.headword import find_mentions
@@ -15,6 +17,19 @@ from wsi_core.text.indexed import IndexedText, Mentions
 from wsi_core.text.spelling import RARE_ID
 
 SLOW_SAMPLE = 1000  # lines of the other corpus that an encoder reads
+
+
+def check_same_language(model: StoredModel, other: StoredModel) -> None:
+    if model.language != other.language:
+        raise WsiError(
+            f"{model.name} is in {model.language} and {other.name} is in {other.language}. "
+            "Compare corpora in one language."
+        )
+
+
+def check_different(models: Sequence[StoredModel]) -> None:
+    if len({model.id for model in models}) < len(models):
+        raise WsiError("A corpus cannot be compared with itself. Name another model.")
 
 
 @cached_while_alive
@@ -33,11 +48,7 @@ class CorpusReader:
     owner: CuratedModel
 
     def __post_init__(self) -> None:
-        if self.model.language != self.owner.language:
-            raise WsiError(
-                f"{self.model.name} is in {self.model.language} and {self.owner.name} is in "
-                f"{self.owner.language}. Compare corpora in one language."
-            )
+        check_same_language(self.model, self.owner)
 
     @property
     def is_own(self) -> bool:
@@ -57,8 +68,11 @@ class CorpusReader:
             else replace(mentions, text=_recoded(self.owner, self.terms.tobytes()))
         )
 
-    def lines(self, cut: Cut) -> tuple[Mentions, np.ndarray, bool]:
-        """The owner's mentions, each one's index in the cut or -1, and if they are a sample."""
+    def lines(self, cut: Cut, *, sample: bool = False) -> tuple[Mentions, np.ndarray, bool]:
+        """The owner's mentions, each one's index in the cut or -1, and if they are a sample.
+
+        With `sample`, an encoder reads no more of another corpus than a tree would need.
+        """
         if self.is_own:
             return cut.induction.mentions, cut.line_senses, cut.induction.is_sample
         corpus, none = self.owner.corpus, np.zeros(0, np.int64)
@@ -66,11 +80,13 @@ class CorpusReader:
             mentions = find_mentions(self.owner.headword(cut.word), corpus)
         except UnknownWord:
             return Mentions(corpus.text, none), none, False
-        if is_sample := cut.induction.method.is_slow and len(mentions) > SLOW_SAMPLE:
+        total, method = len(mentions), cut.induction.method
+        if method.is_slow:
+            mentions = method.sample(cut.induction.headword, mentions) if sample else mentions
             mentions = mentions[mentions.spread(SLOW_SAMPLE)]
         parts = (self.translate(mentions[part]) for part in slices(len(mentions)))
         return (
             mentions,
             np.concatenate([none, *(cut.classify(part).senses for part in parts)]),
-            is_sample,
+            len(mentions) < total,
         )

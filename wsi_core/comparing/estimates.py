@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import ndtr, rel_entr, stdtrit
+from scipy.special import chdtrc, rel_entr, stdtrit
 
 from wsi_core.numeric import offsets_of
 from wsi_core.text.corpus import Corpus
@@ -102,11 +102,12 @@ def least_difference(first: Estimates, second: Estimates) -> np.ndarray:
     return np.maximum(np.abs(a - b) - margin, 0)
 
 
-def p_values(first: Estimates, second: Estimates) -> np.ndarray:
-    """Of the hypothesis that both samples' clusters use a sense alike.
+def p_values(first: Estimates, second: Estimates, sizes: np.ndarray) -> np.ndarray:
+    """For each pair of samples, of the hypothesis that their clusters use its senses alike.
 
     Each cluster has one vote, so a long document can neither fake a difference nor hide one.
-    The likelihood ratio is scaled by the votes' dispersion, as in a quasi-binomial model.
+    Each sense's likelihood ratio is scaled by its votes' dispersion, as in a quasi-binomial
+    model, and they add up to one statistic, in the manner of Rao and Scott.
     """
     clusters = np.maximum(first.clusters + second.clusters, 1)
     pooled = ((first.votes + second.votes) / clusters).clip(1e-9, 1 - 1e-9)
@@ -117,4 +118,7 @@ def p_values(first: Estimates, second: Estimates) -> np.ndarray:
         + rel_entr(np.maximum(own.clusters - own.votes, 0), own.clusters * (1 - pooled))
         for own in (first, second)
     )
-    return 2 * ndtr(-np.sqrt(np.maximum(deviance, 0) / dispersion))
+    pairs, terms = np.arange(len(sizes)).repeat(sizes), deviance * (1 - pooled) / dispersion
+    freedom = np.bincount(pairs, first.counts + second.counts > 0, len(sizes)) - 1
+    statistics = np.bincount(pairs, terms, len(sizes)).clip(0)
+    return np.where(freedom > 0, chdtrc(freedom.clip(1), statistics), 1)

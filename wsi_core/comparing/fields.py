@@ -2,9 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import count
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import count, takewhile
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -15,10 +15,12 @@ from wsi_core.text.corpus import Corpus
 from wsi_core.text.spelling import fold
 
 MOST_GROUPS = 12
-_MOST_BINS = 10
+MOST_BINS = 500
+_USUAL_BINS = 10
 _NAMES_OF_DOCUMENTS = ("folder", "file", "title")
 _NUMBER = r"-?\d{1,15}(?:\.\d{1,15})?"
-_RANGE = re.compile(rf"({_NUMBER})(?:\s*(?:-|–|\.\.|to)\s*({_NUMBER})|(?<=0)(s))?")
+_END = rf"({_NUMBER})((?<=0)['’]?s)?"  # of a range: a number, or a decade
+_RANGE = re.compile(rf"{_END}(?:\s*(?:[-–—]|\.\.|to)\s*{_END})?")
 _FIELDS: "WeakKeyDictionary[Corpus, dict[str, Field]]" = WeakKeyDictionary()
 
 
@@ -26,6 +28,7 @@ _FIELDS: "WeakKeyDictionary[Corpus, dict[str, Field]]" = WeakKeyDictionary()
 class Groups:
     names: tuple[str, ...]
     of_document: np.ndarray  # indexes into `names`, or -1
+    middles: np.ndarray | None = None  # of each group, if they are bins of numbers
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,10 +59,28 @@ class Field:
         places = {cell: order[key] for cell, key in keys.items()}
         return cls(name, tuple(spellings[key] for key in order), _indexes(cells, places), None)
 
-    def groups(self, documents: np.ndarray) -> Groups:
-        """Numbers in round bins, such as decades; or the values commonest among `documents`."""
+    @property
+    def bin_widths(self) -> list[float]:
+        """The round ones that are worth a choice, narrowest first."""
+        if (numbers := self.numbers) is None:
+            return []
+        span = numbers[-1] - numbers[0]
+        widths = takewhile(lambda width: width <= span / 2, _round_widths(numbers))
+        return [width for width in widths if len(_bins(numbers, width)[0]) <= MOST_BINS]
+
+    @property
+    def usual_width(self) -> float | None:
+        """None if there are so few numbers that each can be a group."""
+        if (numbers := self.numbers) is None or len(numbers) <= MOST_GROUPS:
+            return None
+        return next(w for w in _round_widths(numbers) if len(_bins(numbers, w)[0]) <= _USUAL_BINS)
+
+    def groups(self, documents: np.ndarray, width: float | None = None) -> Groups:
+        """Numbers in bins, such as decades; or the values commonest among `documents`."""
         if self.numbers is not None:
-            return self._regrouped(*_bins(self.numbers, self.name == "year"))
+            return self._binned(self.numbers, self.usual_width if width is None else width)
+        if width is not None:
+            raise WsiError(f"Only numbers fall into bins, and {self.name} has other values.")
         present = self.of_document[documents]
         sizes = np.bincount(present[present >= 0], minlength=len(self.values))
         order = np.argsort(-sizes, kind="stable")
@@ -72,6 +93,24 @@ class Field:
         rest = ["all others"] if sizes[groups == len(order)].any() else []
         groups[groups == len(order)] = len(order) if rest else -1
         return self._regrouped([*(self.values[value] for value in order), *rest], groups)
+
+    def _binned(self, numbers: np.ndarray, width: float | None) -> Groups:
+        if width is None:
+            return Groups(self.values, self.of_document, numbers)
+        are_whole = _are_whole(numbers)
+        if not 1e-9 < width < 1e15 or (are_whole and width % 1):
+            kind = "a whole number" if are_whole else "a number"
+            raise WsiError(f"A bin cannot be {width:g} wide. Give {kind} above 0.")
+        lows, groups = _bins(numbers, width)
+        if len(lows) > MOST_BINS:
+            raise WsiError(
+                f"That makes {len(lows):,} bins. Widen them to make {MOST_BINS} or fewer."
+            )
+        reach = width - are_whole
+        names = [f"{low:.10g}–{low + reach:.10g}" if reach else _written(low) for low in lows]
+        if self.name == "year" and width == 10:
+            names = [f"{low:.0f}s" for low in lows]
+        return replace(self._regrouped(names, groups), middles=lows + reach / 2)
 
     def two_groups(
         self, first: Sequence[str], second: Sequence[str], weights: np.ndarray
@@ -107,7 +146,7 @@ class Field:
         for item in wanted:
             key = fold(" ".join(item.split()))
             if self.numbers is not None and (span := _RANGE.fullmatch(key)):
-                low, high = sorted([float(span[1]), float(span[2] or span[1]) + 9 * bool(span[3])])
+                low, high = _bounds(*span.groups())
                 matches = (low <= self.numbers) & (self.numbers <= high)
             else:
                 matches = np.array([fold(value) == key for value in self.values])
@@ -142,16 +181,30 @@ def _written(number: float) -> str:
     return f"{number:.15g}"
 
 
-def _bins(numbers: np.ndarray, are_years: bool) -> tuple[list[str], np.ndarray]:
-    if len(numbers) <= MOST_GROUPS:
-        return list(map(_written, numbers)), np.arange(len(numbers))
-    are_whole = bool((numbers % 1 == 0).all())
-    steps = (size * 10.0**power for power in count(0 if are_whole else -6) for size in (1, 2, 5))
-    step = next(s for s in steps if len(np.unique(np.floor(numbers / s + 1e-9))) <= _MOST_BINS)
-    lows, groups = np.unique(np.floor(numbers / step + 1e-9) * step, return_inverse=True)
-    if are_years and step == 10:
-        return [f"{low:.0f}s" for low in lows], groups
-    return [f"{low:.10g}–{low + step - are_whole:.10g}" for low in lows], groups
+def _bounds(
+    first: str, first_s: str | None, last: str | None, last_s: str | None
+) -> tuple[float, float]:
+    """Of a range in either order. The 60 of 1945-60 is 1960, and the 05 of 1995-05 is 2005."""
+    start, end = float(first), float(last or first)
+    if last and re.fullmatch(r"\d{4}-\d\d?", f"{first}-{last}"):
+        end = start + (end - start) % 10 ** len(last)
+    return min(start, end), max(start + 9 * bool(first_s), end + 9 * bool(last_s))
+
+
+def _are_whole(numbers: np.ndarray) -> bool:
+    return bool((numbers % 1 == 0).all())
+
+
+def _round_widths(numbers: np.ndarray) -> Iterator[float]:
+    """1, 2, 5, 10 and so on, from about the least difference between the numbers."""
+    finest = np.diff(numbers).min(initial=1)
+    powers = count(max(int(np.floor(np.log10(finest) + 1e-9)), -6))
+    return (float(f"{size}e{power}") for power in powers for size in (1, 2, 5))
+
+
+def _bins(numbers: np.ndarray, width: float) -> tuple[np.ndarray, np.ndarray]:
+    """Where each bin that has a number starts, and each number's bin."""
+    return np.unique(np.floor(numbers / width + 1e-9) * width, return_inverse=True)
 
 
 def _fields(corpus: Corpus) -> dict[str, Field]:

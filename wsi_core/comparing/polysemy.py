@@ -10,6 +10,7 @@ from wsi_core.encoder.word_classes import NAME_INDEX
 from wsi_core.inventory.curated import CuratedModel
 from wsi_core.progress import Progress, silent
 from wsi_core.senses.cut import Cut
+from wsi_core.senses.forest import Forest
 from wsi_core.senses.headword import Headword
 from wsi_core.senses.tree import FEWEST_MENTIONS
 
@@ -71,11 +72,19 @@ def most_polysemous(
     limit: int = 50,
     least_mentions: int = FEWEST_MENTIONS,
     progress: Progress = silent,
+    *,
+    among: np.ndarray | None = None,
+    forest: Forest | None = None,
 ) -> list[Polysemous]:
-    """Each with its kept cut, or else its suggested one. A word kept as one sense is left out."""
-    trees = AllTrees(stored_trees(model, progress))
+    """Each with its kept cut, or else its suggested one. A word kept as one sense is left out.
+
+    `among` marks the terms that may be listed. With a `forest`, no other trees are grown.
+    """
+    trees = AllTrees(forest or stored_trees(model, progress))
     scores = clarities(trees, trees.by_leaf("counts"))
     scores *= model.vocabulary.counts[trees.terms] >= least_mentions
+    if among is not None:
+        scores *= among[trees.terms]
     shortlist = np.argsort(-scores)[: min(_SHORTLIST * max(limit, 50), np.count_nonzero(scores))]
     scores = clarities(trees, _without_boilerplate(trees, shortlist))
     kept, found = set(model.inventory.words()), list[Polysemous]()

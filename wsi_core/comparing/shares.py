@@ -1,18 +1,19 @@
 """The shares of one word's senses in several groups of documents, or in several corpora."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from wsi_core.comparing.corpora import CorpusReader
+from wsi_core.comparing.corpora import CorpusReader, check_different
 from wsi_core.comparing.estimates import ENOUGH_DOCUMENTS, Estimates, clusters_of, estimate
 from wsi_core.comparing.fields import Groups, find_field
-from wsi_core.errors import WsiError
 from wsi_core.inventory.curated import CuratedModel
 from wsi_core.reading.report import listed
 from wsi_core.senses.cut import Cut
+from wsi_core.senses.frames import Frames
 from wsi_core.text.corpus import Corpus
 from wsi_core.text.indexed import Mentions
 
@@ -22,12 +23,31 @@ class Sample:
     """One group's mentions of a word. Those without a sense are left out."""
 
     name: str
-    corpus: Corpus = field(repr=False)
+    reader: CorpusReader = field(repr=False)
     mentions: Mentions = field(repr=False)
     lines: np.ndarray = field(repr=False)  # their indexes among all the word's in that corpus
     senses: np.ndarray = field(repr=False)  # indexes into the cut
-    estimates: Estimates = field(repr=False)
+    clusters: np.ndarray = field(repr=False)  # their documents, or passages
+    k: int
     is_partial: bool  # the encoder read only some of the word's lines
+
+    @property
+    def corpus(self) -> Corpus:
+        return self.reader.owner.corpus
+
+    @cached_property
+    def estimates(self) -> Estimates:
+        samples = np.zeros(len(self.lines), np.int64)
+        return estimate(samples, self.clusters, self.senses, np.array([self.k]))
+
+    @cached_property
+    def frames(self) -> Frames:
+        """Under the vocabulary of the model whose senses these are."""
+        return Frames.of(self.reader.model.vocabulary, self.reader.translate(self.mentions))
+
+    def merged(self, coarser: np.ndarray) -> "Sample":
+        """In a cut where each sense is a part of the one that `coarser` gives for it."""
+        return replace(self, senses=coarser[self.senses], k=int(coarser.max()) + 1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +55,7 @@ class Comparison:
     cut: Cut
     by: str
     samples: tuple[Sample, ...]
+    middles: np.ndarray | None = None  # of each sample's bin, if the field is numeric
 
     def rows(self) -> list[dict[str, Any]]:
         """A row for each sense in each group. `low` and `high` bound the share, at 95%."""
@@ -59,12 +80,13 @@ class Comparison:
         return f"The shares in {listed(names)} come from a sample of the lines." if names else None
 
 
-def by_field(model: CuratedModel, cut: Cut, name: str | None = None) -> Comparison:
-    """By a metadata field; by default, the likeliest."""
+def by_field(
+    model: CuratedModel, cut: Cut, name: str | None = None, width: float | None = None
+) -> Comparison:
+    """By a metadata field; by default, the likeliest. Numbers fall into bins of this `width`."""
     found = find_field(model.corpus, name)
-    groups = found.groups(model.corpus.document_of(cut.induction.mentions.positions))
-    samples = by_groups(model, cut, groups).samples
-    return Comparison(cut, found.name, samples)
+    groups = found.groups(model.corpus.document_of(cut.induction.mentions.positions), width)
+    return replace(by_groups(model, cut, groups), by=found.name)
 
 
 def by_groups(model: CuratedModel, cut: Cut, groups: Groups) -> Comparison:
@@ -74,7 +96,7 @@ def by_groups(model: CuratedModel, cut: Cut, groups: Groups) -> Comparison:
     samples = (
         _sample(
             name,
-            model.corpus,
+            CorpusReader(model, model),
             mentions,
             np.where(of_line == group, senses, -1),
             cut.induction.is_sample,
@@ -83,28 +105,24 @@ def by_groups(model: CuratedModel, cut: Cut, groups: Groups) -> Comparison:
         )
         for group, (name, size) in enumerate(zip(groups.names, documents.tolist(), strict=True))
     )
-    return Comparison(cut, "group", tuple(samples))
+    return Comparison(cut, "group", tuple(samples), groups.middles)
 
 
-def across_corpora(model: CuratedModel, cut: Cut, others: Sequence[CuratedModel]) -> Comparison:
+def across_corpora(
+    model: CuratedModel, cut: Cut, others: Sequence[CuratedModel], *, sample: bool = False
+) -> Comparison:
     """`model`'s senses in its own corpus, and in those of other models."""
-    owners = [model, *others]
+    names = corpus_names([model, *others])
+    readers = [CorpusReader(model, owner) for owner in (model, *others)]
     samples = (
-        _sample(
-            name,
-            owner.corpus,
-            *CorpusReader(model, owner).lines(cut),
-            cut.k,
-            owner.corpus.documents,
-        )
-        for owner, name in zip(owners, corpus_names(owners), strict=True)
+        _sample(name, own, *own.lines(cut, sample=sample), cut.k, own.owner.corpus.documents)
+        for own, name in zip(readers, names, strict=True)
     )
     return Comparison(cut, "corpus", tuple(samples))
 
 
 def corpus_names(models: Sequence[CuratedModel]) -> list[str]:
-    if len({model.id for model in models}) < len(models):
-        raise WsiError("A corpus cannot be compared with itself. Name another model.")
+    check_different(models)
     names = [
         model.name + " (example articles)" * (not model.provenance.is_at_hand) for model in models
     ]
@@ -116,7 +134,7 @@ def corpus_names(models: Sequence[CuratedModel]) -> list[str]:
 
 def _sample(
     name: str,
-    corpus: Corpus,
+    reader: CorpusReader,
     mentions: Mentions,
     senses: np.ndarray,
     is_partial: bool,
@@ -125,6 +143,5 @@ def _sample(
 ) -> Sample:
     lines = np.flatnonzero(senses >= 0)
     mentions, senses = mentions[lines], senses[lines].astype(np.int64)
-    clusters = clusters_of(corpus, mentions.positions, documents >= ENOUGH_DOCUMENTS)
-    estimates = estimate(np.zeros(len(lines), np.int64), clusters, senses, np.array([k]))
-    return Sample(name, corpus, mentions, lines, senses, estimates, is_partial)
+    clusters = clusters_of(reader.owner.corpus, mentions.positions, documents >= ENOUGH_DOCUMENTS)
+    return Sample(name, reader, mentions, lines, senses, clusters, k, is_partial)

@@ -1,0 +1,77 @@
+"""The trees of a few promising words, for a first ranking before the encoder has read it all."""
+
+import numpy as np
+from scipy.sparse import coo_array
+
+from wsi_core.encoder.sentences import class_chances, sense_vectors
+from wsi_core.encoder.word_classes import NAME_INDEX
+from wsi_core.methods.meaning.reading import read
+from wsi_core.methods.stored import StoredModel
+from wsi_core.numeric import ragged_ranges, slices
+from wsi_core.progress import Progress, silent, tracked
+from wsi_core.senses.forest import Forest, tree_arrays
+from wsi_core.senses.headword import Headword
+from wsi_core.senses.induction import recipe_of
+from wsi_core.text.corpus import Corpus
+
+SCOUTED_WORDS = 80
+_SKIMMED = 50_000  # content words, in whole sentences: about five seconds of two cores
+_FEWEST_MENTIONS = 60
+_DOUBT = 3  # lines: a word that was seen in few must vary more
+_BATCH = 5000
+
+
+def is_worth_scouting(model: StoredModel) -> bool:
+    """Whether every word's tree is still to grow, and will take much longer."""
+    is_long = model.method().is_slow and len(model.corpus.postings) > 2 * _SKIMMED
+    return is_long and model.forest is None
+
+
+def scouted_trees(model: StoredModel, progress: Progress = silent) -> Forest:
+    """Of the words whose meaning varies most in a sample of sentences. They are the usual trees."""
+    method, vocabulary = model.method(), model.vocabulary
+    variety = _variety(model, progress) * (vocabulary.counts >= _FEWEST_MENTIONS)
+    terms = vocabulary.by_frequency
+    terms = np.sort(terms[np.argsort(-variety[terms], kind="stable")[:SCOUTED_WORDS]])
+    trees = [
+        model.tree_alone(Headword.of_term(vocabulary, term), method).tree
+        for term in tracked(
+            terms.tolist(), len(terms), "Finding the likeliest words' senses", progress
+        )
+    ]
+    arrays, sizes = tree_arrays(trees), np.zeros(len(vocabulary), np.uint8)
+    sizes[terms] = arrays["sizes"]
+    return Forest(arrays | {"sizes": sizes}, recipe_of(method))
+
+
+def _variety(model: StoredModel, progress: Progress) -> np.ndarray:
+    """By term: how far its lines' vectors lie from their mean in their own word class."""
+    text, terms = model.corpus.text, len(model.vocabulary)
+    positions = _skimmed(model.corpus)
+    parts = slices(len(positions), _BATCH)
+    readings = np.concatenate(
+        [
+            read(text, positions[part])
+            for part in tracked(parts, len(parts), "Skimming the texts", progress)
+        ]
+    )
+    classes = class_chances(readings).argmax(axis=1)
+    is_word = classes != NAME_INDEX
+    keys, which, sizes = np.unique(
+        (classes * terms + text.terms[positions])[is_word], return_inverse=True, return_counts=True
+    )
+    members = coo_array((np.ones(len(which), np.float32), (which, np.arange(len(which)))))
+    sums = members @ sense_vectors(readings[is_word])
+    scatter = sizes - (sums**2).sum(axis=1) / sizes
+    return np.bincount(keys % terms, scatter, terms) / (
+        np.bincount(keys % terms, sizes - 1, terms) + _DOUBT
+    )
+
+
+def _skimmed(corpus: Corpus) -> np.ndarray:
+    """The content words of evenly spaced sentences, but for repeats."""
+    text, step = corpus.text, max(1, len(corpus.postings) // _SKIMMED)
+    bounds = text.sentence_bounds
+    tokens = ragged_ranges(bounds[:-1:step], bounds[1::step])[0]
+    is_indexed = np.diff(corpus.posting_offsets)[text.terms[tokens]] > 0
+    return tokens[is_indexed & (text.repeats.copies_at(tokens) > 0)]
