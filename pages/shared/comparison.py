@@ -1,5 +1,6 @@
 """A cut's senses side by side: their shares in groups of documents, and the company they keep."""
 
+from collections.abc import Iterable
 from html import escape
 from zlib import crc32
 
@@ -11,10 +12,12 @@ from pages.shared.feedback import progress_bar, showing_errors
 from pages.shared.models import model_folders, open_model
 from pages.shared.text import plain, sense_badge, word_link
 from wsi_core.comparing.company import Neighbour, collocations, nearest_senses
-from wsi_core.comparing.fields import useful_fields
+from wsi_core.comparing.fields import Field, find_field, useful_fields
 from wsi_core.comparing.shares import Comparison, Sample, across_corpora, by_field
-from wsi_core.figures.comparison import company_rows, sample_rows, shares_figure
+from wsi_core.figures.comparison import company_rows, sample_rows, shares_caption, shares_figure
 from wsi_core.model import Model
+from wsi_core.reading.documents import Context
+from wsi_core.reading.report import counted
 from wsi_core.senses.cut import Cut
 from wsi_core.storage.home import ASSETS
 
@@ -42,12 +45,39 @@ def choose_basis(model: Model) -> str | None:
     return st.selectbox("Compare by", choices, key="by", bind="query-params", width=220)
 
 
+def choose_width(field: Field) -> float | None:
+    """Of a numeric field's bins. None leaves it to the field."""
+    usual, widths = field.usual_width, field.bin_widths
+    if not widths:
+        return None
+
+    def name(width: float | None) -> str:
+        if width is None:
+            return "One value"
+        return (
+            counted(int(width), "year") if field.name == "year" and width % 1 == 0 else f"{width:g}"
+        )
+
+    choices = {name(width): width for width in sorted({*widths, usual}, key=lambda w: w or 0)}
+    chosen = st.selectbox(
+        "Bins of",
+        list(choices),
+        list(choices.values()).index(usual),
+        key="bins",
+        bind="query-params",
+        width=140,
+    )
+    return choices[chosen]
+
+
 def show_shares(model: Model, cut: Cut) -> Picked:
     """Each sense's share by a metadata field or across corpora. Gives a clicked bar's lines."""
     with st.container(horizontal=True):
         if (basis := choose_basis(model)) == CORPORA:
             names = other_models(model)
             chosen = st.multiselect("Corpora", names, names[:1], key="corpora", bind="query-params")
+        elif basis:
+            width = choose_width(find_field(model.corpus, basis))
     if basis is None:
         return None
     if not model.provenance.is_at_hand:
@@ -59,7 +89,7 @@ def show_shares(model: Model, cut: Cut) -> Picked:
             others = [open_model(model_folders()[name]) for name in chosen]
             comparison = across_corpora(model, cut, others)
         else:
-            comparison = by_field(model, cut, basis)
+            comparison = by_field(model, cut, basis, width)
         if clicked := show_comparison(comparison):
             sample, sense = clicked
             if sample.corpus is model.corpus:
@@ -69,7 +99,7 @@ def show_shares(model: Model, cut: Cut) -> Picked:
 
 
 def show_comparison(comparison: Comparison) -> tuple[Sample, int] | None:
-    """Draw the chart. Gives the group and the sense of the bar that was clicked."""
+    """Draw the chart. Gives the group and the sense of the bar or point that was clicked."""
     cut, rows = comparison.cut, comparison.rows()
     if not any(row["mentions"] for row in rows):
         st.info(plain(f"These documents have no line of {cut.word}. Try another word or field."))
@@ -82,14 +112,22 @@ def show_comparison(comparison: Comparison) -> tuple[Sample, int] | None:
         on_select="rerun",
         selection_mode="points",
     )
-    st.caption(
-        "Click a bar to read its lines. Whiskers are 95% intervals, which are wider where a few "
-        f"documents hold most of the mentions. {plain(comparison.caveat or '')}"
-    )
+    st.caption(plain(f"{shares_caption(comparison)} {comparison.caveat or ''}"))
     for point in event.selection.points:
         group, sense = map(int, point["customdata"].split(":"))
         return comparison.samples[group], sense
     return None
+
+
+def lines_html(lines: Iterable[Context]) -> str:
+    """It needs `comparing.css`."""
+    items = "".join(
+        '<li dir="auto">{}<mark>{}</mark>{} <cite>{}</cite></li>'.format(
+            *map(escape, (*line.parts, line.source))
+        )
+        for line in lines
+    )
+    return f'<ul class="lines">{items}</ul>'
 
 
 def show_sample_lines(cut: Cut, sample: Sample, sense: int) -> None:
@@ -97,13 +135,9 @@ def show_sample_lines(cut: Cut, sample: Sample, sense: int) -> None:
     shown = chosen[sample.mentions[chosen].spread(_SHOWN_LINES)]
     count = f"{len(shown)} of {len(chosen):,} lines" if len(shown) < len(chosen) else "all lines"
     head = f"{sense_badge(cut[sense].number)} <b>{escape(cut[sense].label)}</b>"
-    lines = "".join(
-        f'<li dir="auto">{escape(row["left"])}<mark>{escape(row["form"])}</mark>'
-        f"{escape(row['right'])} <cite>{escape(row['source'])}</cite></li>"
-        for row in sample_rows(cut, sample, shown)
-    )
+    lines = lines_html(sample.corpus.quote(sample.mentions[shown]))
     st.html(ASSETS / "comparing.css")
-    st.html(f'<p>{head} in {escape(sample.name)}: {count}</p><ul class="lines">{lines}</ul>')
+    st.html(f"<p>{head} in {escape(sample.name)}: {count}</p>{lines}")
     download_numbers(
         lambda: sample_rows(cut, sample, chosen),
         f"{cut[sense].id}-{sample.name}",

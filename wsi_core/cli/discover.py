@@ -8,9 +8,8 @@ from wsi_core.cli.output import print_json, print_table, progress_bars, say, say
 from wsi_core.errors import WsiError
 
 if TYPE_CHECKING:
-    from wsi_core.comparing.evidence import Side
+    from wsi_core.comparing.evidence import Evidence
     from wsi_core.comparing.moves import Move
-    from wsi_core.comparing.shifts import Shift
     from wsi_core.model import Model
 
 _TOP = 50
@@ -77,7 +76,7 @@ def _key_words(model: "Model", args: argparse.Namespace) -> None:
 
 
 def _shifts(model: "Model", args: argparse.Namespace) -> None:
-    from wsi_core.comparing.evidence import sides_of
+    from wsi_core.comparing.evidence import Evidence
     from wsi_core.comparing.shifts import Contrast, find_shifts
     from wsi_core.figures.comparison import SHIFT_COLUMNS, shift_note, shift_rows, shift_summary
     from wsi_core.model import load
@@ -92,11 +91,8 @@ def _shifts(model: "Model", args: argparse.Namespace) -> None:
     say(shift_summary(shifts))
     found = shifts.without([_HIDDEN[kind] for kind in args.hide])
     found = found[: args.top or (None if args.words else _TOP)]
-    sides = [sides_of(contrast, shift)[1] if args.words or args.json else [] for shift in found]
-    words = [
-        shift.to_dict() | {"evidence": [side.to_dict() for side in own]}
-        for shift, own in zip(found, sides, strict=True)
-    ]
+    detailed = [Evidence.of(contrast, shift) for shift in found if args.words or args.json]
+    words = [evidence.to_dict() for evidence in detailed]
     sure = sum(shift.significant for shift in shifts.found)
     whole = {"groups": shifts.names, "tested": shifts.tested, "found": sure, "words": words}
     if _is_for_people(args, SHIFT_COLUMNS, list(shift_rows(found)), whole) and found:
@@ -107,14 +103,13 @@ def _shifts(model: "Model", args: argparse.Namespace) -> None:
                 f"{s.p_value:.1g}",
                 shift_note(s),
                 s.k,
-                _in_brief(s.rose),
-                _in_brief(s.fell),
+                *map(_in_brief, (s.rose, s.fell)),
             ]
             for s in found
         )
         print_table(["word", "change", "p", "note", "k", "rose", "fell"], table)
-        for shift, own in zip(found, sides, strict=True) if args.words else ():
-            _print_evidence(shift, own)
+        for evidence in detailed:
+            _print_evidence(evidence)
 
 
 def _in_brief(move: "Move | None") -> str:
@@ -123,17 +118,16 @@ def _in_brief(move: "Move | None") -> str:
     return f"{move.sense} {move.label}: {move.first_share:.0%} to {move.second_share:.0%}"
 
 
-def _print_evidence(shift: "Shift", sides: "list[Side]") -> None:
+def _print_evidence(evidence: "Evidence") -> None:
     from wsi_core.figures.comparison import shift_verdict
 
-    print(f"\n{shift.word}: {shift_verdict(shift)}")
-    for side, move in zip(sides, (shift.fell, shift.rose), strict=True):
-        print(f"  {side.sample.name}, {len(side.sample.lines):,} lines. {_in_brief(move)}")
+    print(f"\n{evidence.shift.word}: {shift_verdict(evidence)}")
+    for side in evidence.sides:
+        print(f"  {side.sample.name} (n = {len(side.sample.lines):,})  {_in_brief(side.move)}")
         for line in side.lines:
             print(f"    {line.text} ({line.source})")
-        if side.patterns:
-            counts = (f"{own.text} {own.count} to {own.other_count}" for own in side.patterns)
-            print(f"    Patterns, here to there: {'; '.join(counts)}")
+        if shares := [f"{p.text} {p.share:.0%} ({p.other_share:.0%})" for p in side.patterns]:
+            print(f"    Patterns here (and in the other group): {'; '.join(shares)}")
 
 
 def _is_for_people(

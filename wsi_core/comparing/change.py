@@ -20,6 +20,7 @@ from wsi_core.text.spelling import are_words
 MEANING, SUBJECT = "meaning", "subject"
 LESSER_KINDS = WORD_CLASS, A_NAME, FORMULA = "word class", "name", "formula"
 MOST_PAIRS = 200
+_SHUFFLES = 3
 _UNEXPLAINED = 1 / 3  # of a shift, at most, for it to be "only" of some kind
 _NEARBY = np.r_[-5:0, 1:6]
 
@@ -37,13 +38,34 @@ def earth_movers_distance(first: np.ndarray, second: np.ndarray) -> float:
 
 def graded_change(comparison: Comparison) -> float:
     """From 0 to 1: the earth mover's distance between two groups' lines, within word classes."""
+    return sum(share * earth_movers_distance(*sets) for share, *sets in _by_class(comparison))
+
+
+def change_by_chance(comparison: Comparison) -> float:
+    """The same when the lines are dealt out at random. Varied uses and few lines raise it."""
+    rng = np.random.default_rng(0)
+    return (
+        sum(
+            share
+            * earth_movers_distance(*np.split(rng.permutation(np.vstack(sets)), [len(sets[0])]))
+            for share, *sets in _by_class(comparison)
+            for _ in range(_SHUFFLES)
+        )
+        / _SHUFFLES
+    )
+
+
+def _by_class(comparison: Comparison) -> Iterator[tuple[float, np.ndarray, np.ndarray]]:
+    """The share that both groups have of each word class, and their vectors. Names are left out."""
     cut, samples = comparison.cut, comparison.samples
-    change = 0.0
-    for share, lines in _strata([_classes(cut, sample) for sample in samples]):
+    for word_class, share, lines in _strata([_classes(cut, sample) for sample in samples]):
+        if (
+            word_class == NAME and cut.induction.method.tells_classes
+        ):  # else it may be a German noun
+            continue
         first, second = (_vectors(cut, *own) for own in zip(samples, lines, strict=True))
         if len(first) and len(second):
-            change += share * earth_movers_distance(first, second)
-    return change
+            yield share, first, second
 
 
 def kind_of_shift(comparison: Comparison, moved: Sequence[int]) -> tuple[str, str | None]:
@@ -77,11 +99,12 @@ def _classes(cut: Cut, sample: Sample) -> np.ndarray:
     return np.where(is_name, NAME, np.array([sense.pos for sense in cut])[sample.senses])
 
 
-def _strata(labels: Sequence[np.ndarray]) -> Iterator[tuple[float, list[np.ndarray]]]:
-    """For each label that both groups have: the share that they have in common, and its lines."""
-    for label in np.intersect1d(*labels):
+def _strata(labels: Sequence[np.ndarray]) -> Iterator[tuple[object, float, list[np.ndarray]]]:
+    """Each label that both groups have, the share that they have in common, and its lines."""
+    for label in np.intersect1d(labels[0], labels[1]):
         lines = [np.flatnonzero(own == label) for own in labels]
-        yield min(len(some) / len(own) for some, own in zip(lines, labels, strict=True)), lines
+        shares = (len(some) / len(own) for some, own in zip(lines, labels, strict=True))
+        yield label, min(shares), lines
 
 
 def _vectors(cut: Cut, sample: Sample, lines: np.ndarray) -> np.ndarray:
@@ -111,7 +134,7 @@ def _explains(labels: Sequence[np.ndarray], comparison: Comparison) -> bool:
 
     left = sum(
         share * difference(first.senses[early], second.senses[late])
-        for share, (early, late) in _strata(labels)
+        for _, share, (early, late) in _strata(labels)
     )
     whole = difference(first.senses, second.senses)
     return bool(np.abs(left).max() < _UNEXPLAINED * np.abs(whole).max())

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from wsi_core.comparing.change import change_by_chance
 from wsi_core.comparing.moves import Move
 from wsi_core.comparing.shares import Comparison, Sample
 from wsi_core.comparing.shifts import Contrast, Shift
@@ -24,7 +25,8 @@ class GroupPattern:
     text: str
     relation: str
     count: int  # of this group's lines
-    other_count: int  # and of the other group's
+    share: float
+    other_share: float  # of the other group's lines
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +34,7 @@ class Side:
     """One group: lines of the sense that it has more of, and patterns of all its lines."""
 
     sample: Sample = field(repr=False)
+    move: Move | None
     sense: int  # an index into the cut
     lines: tuple[Context, ...]
     patterns: tuple[GroupPattern, ...]
@@ -44,17 +47,26 @@ class Side:
         }
 
 
-def sides_of(contrast: Contrast, shift: Shift) -> tuple[Comparison, list[Side]]:
-    """With the comparison behind the shift. The first side has the sense that fell."""
-    model = contrast.model
-    is_kept = bool(model.inventory.state(shift.word).entry)
-    cut = model.senses(shift.word, None if is_kept else shift.k, sample=shift.sample)
-    comparison = contrast.compare(cut)
-    first, second = comparison.samples
-    return comparison, [
-        _side(cut, first, second, shift.fell),
-        _side(cut, second, first, shift.rose),
-    ]
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    shift: Shift
+    comparison: Comparison = field(repr=False)
+    sides: tuple[Side, Side]  # with the sense that fell, and with the one that rose
+    change_by_chance: float  # between random groups of the same lines and sizes
+
+    @classmethod
+    def of(cls, contrast: Contrast, shift: Shift) -> "Evidence":
+        model = contrast.model
+        is_kept = bool(model.inventory.state(shift.word).entry)
+        cut = model.senses(shift.word, None if is_kept else shift.k, sample=shift.sample)
+        comparison = contrast.compare(cut)
+        first, second = comparison.samples
+        sides = _side(cut, first, second, shift.fell), _side(cut, second, first, shift.rose)
+        return cls(shift, comparison, sides, round(change_by_chance(comparison), 4))
+
+    def to_dict(self) -> dict[str, Any]:
+        sides = [side.to_dict() for side in self.sides]
+        return self.shift.to_dict() | {"change_by_chance": self.change_by_chance, "groups": sides}
 
 
 def _side(cut: Cut, sample: Sample, other: Sample, move: Move | None) -> Side:
@@ -67,7 +79,7 @@ def _side(cut: Cut, sample: Sample, other: Sample, move: Move | None) -> Side:
     )
     best = sorted(best_lines(sample.frames, fits, np.flatnonzero(sample.senses == sense), LINES))
     lines = sample.corpus.quote(sample.mentions[best])
-    return Side(sample, sense, tuple(lines), _patterns(cut, sample, other))
+    return Side(sample, move, sense, tuple(lines), _patterns(cut, sample, other))
 
 
 def _patterns(cut: Cut, sample: Sample, other: Sample) -> tuple[GroupPattern, ...]:
@@ -77,11 +89,9 @@ def _patterns(cut: Cut, sample: Sample, other: Sample) -> tuple[GroupPattern, ..
         lines = np.flatnonzero(np.array([sense.pos == pos for sense in cut])[sample.senses])
         for pattern in patterns_of(sample.frames, lines, lemma, pos, _CANDIDATES):
             frame = Frame.named(pattern.key, sample.frames.vocabulary)
-            counts = (int(own.frames.lines_of(frame).sum()) for own in (sample, other))
-            found.setdefault(pattern.key, GroupPattern(pattern.text, pattern.relation, *counts))
-
-    def lead(pattern: GroupPattern) -> float:
-        return pattern.count / len(sample.lines) - pattern.other_count / len(other.lines)
-
-    ahead = (pattern for pattern in found.values() if lead(pattern) > 0)
-    return tuple(sorted(ahead, key=lead, reverse=True)[:_PATTERNS])
+            marks = [own.frames.lines_of(frame) for own in (sample, other)]
+            shares = (round(float(own.mean()), 4) for own in marks)
+            counted = GroupPattern(pattern.text, pattern.relation, int(marks[0].sum()), *shares)
+            found.setdefault(pattern.key, counted)
+    ahead = (own for own in found.values() if own.share > own.other_share)
+    return tuple(sorted(ahead, key=lambda own: own.other_share - own.share)[:_PATTERNS])

@@ -1,6 +1,6 @@
 """A comparison as a chart, and the tables of the words worth a look."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import fields
 from typing import Any, TypeAlias
 
@@ -8,7 +8,7 @@ import numpy as np
 
 from wsi_core.comparing.change import A_NAME, FORMULA, LESSER_KINDS, WORD_CLASS
 from wsi_core.comparing.company import collocations, nearest_senses
-from wsi_core.comparing.fields import MOST_GROUPS
+from wsi_core.comparing.evidence import Evidence
 from wsi_core.comparing.keyness import KeyWord
 from wsi_core.comparing.moves import Move
 from wsi_core.comparing.polysemy import Polysemous
@@ -20,7 +20,7 @@ from wsi_core.inventory.curated import CuratedModel
 from wsi_core.progress import Progress, silent
 from wsi_core.reading.report import counted
 from wsi_core.senses.concordance import concordance_rows
-from wsi_core.senses.cut import Cut, Sense
+from wsi_core.senses.cut import Cut
 from wsi_core.senses.palette import NEUTRAL, sense_colour
 
 POLYSEMY_COLUMNS = ["word", "clarity", "mentions", "senses", "shares_from"]
@@ -32,16 +32,32 @@ SHIFT_COLUMNS = [
     *(f"{side}_{field.name}" for side in _MOVES for field in fields(Move)),
 ]
 _AXIS_CHARACTERS = 100
-_BANDED_BINS = 20
+_MOST_POINTS = 13
+_HATCHINGS = ("", "/", ".", "\\", "x", "-", "+", "|")
 _SYMBOLS = ("circle", "square", "diamond", "triangle-up", "x", "triangle-down", "star", "cross")
 
 Json: TypeAlias = dict[str, Any]
 
 
-def shares_figure(comparison: Comparison) -> dict[str, Any]:
-    """Lines over three or more bins, or else bars. `customdata` is "group:sense", by index."""
-    is_timeline = comparison.middles is not None and len(comparison.samples) > 2
-    traces, axis = (_lines if is_timeline else _bars)(comparison)
+def shares_figure(comparison: Comparison) -> Json:
+    """Bars for groups, lines over a few bins, or stacked counts in many.
+
+    A bar's or a point's `customdata` is "group:sense", by index.
+    """
+    draw, rows, k = _style(comparison)[0], comparison.rows(), comparison.cut.k
+    traces = []
+    for index, sense in enumerate(comparison.cut):
+        own = rows[index::k]
+        traces.append(
+            {
+                "name": plotly_text(f"{sense.number}  {_short(sense.label, 40)}"),
+                "customdata": [f"{place}:{index}" for place in range(len(own))],
+                "unselected": {"marker": {"opacity": 0.45}},
+                "hovertext": list(map(_hover, own)),
+                "hoverinfo": "text",
+            }
+            | draw(comparison, index, own)
+        )
     layout = {
         "height": 380,
         "margin": {"l": 0, "r": 0, "t": 10, "b": 0},
@@ -50,105 +66,95 @@ def shares_figure(comparison: Comparison) -> dict[str, Any]:
         "dragmode": False,
         "hovermode": "closest",
         "showlegend": True,
-        "legend": {"orientation": "h", "y": 1.02, "yanchor": "bottom", "itemsizing": "constant"},
-        "xaxis": axis,
+        "legend": {"orientation": "h", "y": 1.02, "yanchor": "bottom", "traceorder": "normal"},
+        "xaxis": {
+            "tickvals": _places(comparison).tolist(),
+            "ticktext": [_tick(s, len(comparison.samples)) for s in comparison.samples],
+        },
         "yaxis": {
             "tickformat": ".0%",
-            "range": [-0.04 * is_timeline, 1.04],
+            "range": [-0.04 * (draw is _line), 1.04],
             "title": {"text": "Share of mentions"},
         },
     }
+    if draw is _stack:
+        axes = {"xaxis": {"tickformat": "~g"}, "yaxis": {"title": {"text": "Mentions"}}}
+        layout |= axes | {"barmode": "stack", "bargap": 0.1}
     return {"data": traces, "layout": layout}
 
 
-def _bars(comparison: Comparison) -> tuple[list[Json], Json]:
-    cut, rows = comparison.cut, comparison.rows()
-    places = list(range(len(comparison.samples)))
-    bars = []
-    for index, sense in enumerate(cut):
-        own = rows[index :: cut.k]
-        shares, lows, highs = ([row[name] or 0 for row in own] for name in ("share", "low", "high"))
-        bars.append(
-            {
-                "type": "bar",
-                "name": _legend(sense),
-                "x": places,
-                "y": shares,
-                "customdata": [f"{place}:{index}" for place in places],
-                "marker": {"color": sense_colour(sense.number)},
-                "unselected": {"marker": {"opacity": 0.45}},
-                "text": [str(sense.number)] * len(own),
-                "textposition": "inside",
-                "insidetextanchor": "start",
-                "textangle": 0,
-                "error_y": {
-                    "array": [high - share for high, share in zip(highs, shares, strict=True)],
-                    "arrayminus": [share - low for low, share in zip(lows, shares, strict=True)],
-                    "color": NEUTRAL,
-                    "thickness": 1.2,
-                    "width": 2,
-                },
-                "hovertext": list(map(_hover, own)),
-                "hoverinfo": "text",
-            }
-        )
-    return bars, _named_ticks(comparison, places)
+def shares_caption(comparison: Comparison) -> str:
+    return _style(comparison)[1]
 
 
-def _lines(comparison: Comparison) -> tuple[list[Json], Json]:
-    """A bin without mentions has no point. Many bins get no bands, which would hide the lines."""
-    assert comparison.middles is not None
-    cut, rows, middles = comparison.cut, comparison.rows(), comparison.middles
-    totals = np.array([len(sample.lines) for sample in comparison.samples])
-    places, are_few = np.flatnonzero(totals).tolist(), len(totals) <= _BANDED_BINS
-    x, sizes = middles[places].tolist(), 5 + 9 * np.sqrt(totals[places] / totals.max(initial=1))
-    bands, lines = [], []
-    for index, sense in enumerate(cut):
-        own, colour = [rows[place * cut.k + index] for place in places], sense_colour(sense.number)
-        shared = {"type": "scatter", "legendgroup": str(sense.number)}
-        bands.append(
-            shared
-            | {
-                "x": x + x[::-1],
-                "y": [row["low"] for row in own] + [row["high"] for row in own[::-1]],
-                "mode": "none",
-                "fill": "toself",
-                "fillcolor": colour,
-                "opacity": 0.12,
-                "hoverinfo": "skip",
-                "showlegend": False,
-            }
-        )
-        lines.append(
-            shared
-            | {
-                "name": _legend(sense),
-                "x": x,
-                "y": [row["share"] for row in own],
-                "customdata": [f"{place}:{index}" for place in places],
-                "mode": "lines+markers",
-                "line": {"color": colour, "width": 2 if are_few else 0.7},
-                "marker": {
-                    "symbol": _SYMBOLS[(sense.number - 1) % len(_SYMBOLS)],
-                    "size": sizes.round(1).tolist(),
-                    "opacity": 1,
-                },
-                "unselected": {"marker": {"opacity": 0.45}},
-                "hovertext": list(map(_hover, own)),
-                "hoverinfo": "text",
-            }
-        )
-    has_names = len(totals) <= MOST_GROUPS
-    axis = _named_ticks(comparison, middles.tolist()) if has_names else {"tickformat": "~g"}
-    return bands * are_few + lines, axis
+def _style(comparison: Comparison) -> tuple[Callable[[Comparison, int, list[Json]], Json], str]:
+    whiskers = (
+        "Whiskers are 95% intervals, which are wider where a few documents hold most of the "
+        "mentions."
+    )
+    if comparison.middles is None or len(comparison.samples) <= 2:
+        return _bars, f"Click a bar to read its lines. {whiskers}"
+    if len(comparison.samples) <= _MOST_POINTS:
+        return _line, f"Click a point to read its lines. {whiskers}"
+    return _stack, "Click a bar to read its lines, or point at it for its share and 95% interval."
 
 
-def _legend(sense: Sense) -> str:
-    return plotly_text(f"{sense.number}  {_short(sense.label, 40)}")
+def _places(comparison: Comparison) -> np.ndarray:
+    is_scale = comparison.middles is not None and len(comparison.samples) > 2
+    return np.asarray(comparison.middles) if is_scale else np.arange(len(comparison.samples))
 
 
-def _named_ticks(comparison: Comparison, places: Sequence[float]) -> Json:
-    return {"tickvals": places, "ticktext": [_tick(s, len(places)) for s in comparison.samples]}
+def _bars(comparison: Comparison, index: int, rows: list[Json]) -> Json:
+    number = comparison.cut[index].number
+    return {
+        "type": "bar",
+        "x": _places(comparison).tolist(),
+        "y": [row["share"] or 0 for row in rows],
+        "marker": {"color": sense_colour(number)},
+        "text": [str(number)] * len(rows),
+        "textposition": "inside",
+        "insidetextanchor": "start",
+        "textangle": 0,
+        "error_y": _whiskers(rows) | {"color": NEUTRAL, "thickness": 1.2, "width": 2},
+    }
+
+
+def _stack(comparison: Comparison, index: int, rows: list[Json]) -> Json:
+    number = comparison.cut[index].number
+    hatching = {
+        "shape": _HATCHINGS[(number - 1) % len(_HATCHINGS)],
+        "size": 5,
+        "fillmode": "overlay",
+    }
+    return {
+        "type": "bar",
+        "x": _places(comparison).tolist(),
+        "y": [row["count"] for row in rows],
+        "marker": {"color": sense_colour(number), "pattern": hatching},
+    }
+
+
+def _line(comparison: Comparison, index: int, rows: list[Json]) -> Json:
+    """The senses stand a little apart, so that their whiskers do not hide each other."""
+    number, k, places = comparison.cut[index].number, comparison.cut.k, _places(comparison)
+    step = np.diff(places).min() * min(0.06, 0.5 / k)
+    return {
+        "type": "scatter",
+        "mode": "lines+markers",
+        "x": (places + step * (index - (k - 1) / 2)).tolist(),
+        "y": [row["share"] for row in rows],
+        "connectgaps": True,
+        "line": {"color": sense_colour(number), "width": 2.5},
+        "marker": {"symbol": _SYMBOLS[(number - 1) % len(_SYMBOLS)], "size": 10},
+        "error_y": _whiskers(rows) | {"color": sense_colour(number), "thickness": 0.6, "width": 0},
+    }
+
+
+def _whiskers(rows: list[Json]) -> Json:
+    shares, lows, highs = np.array(
+        [[row[n] or 0 for row in rows] for n in ("share", "low", "high")]
+    )
+    return {"array": (highs - shares).tolist(), "arrayminus": (shares - lows).tolist()}
 
 
 def _short(text: str, length: int) -> str:
@@ -225,19 +231,19 @@ def shift_note(shift: Shift) -> str:
     return f"{' and '.join(marks)} sense" if marks else ""
 
 
-def shift_verdict(shift: Shift) -> str:
-    chance = "p < 0.001" if shift.p_value < 0.001 else f"p = {shift.p_value:.2g}"
+def shift_verdict(evidence: Evidence) -> str:
+    shift = evidence.shift
+    p = "p < 0.001" if shift.p_value < 0.001 else f"p = {shift.p_value:.2g}"
     verdicts = {
-        None: "Chance could explain the difference.",
-        WORD_CLASS: "The shift is only one of word class.",
-        A_NAME: "The shift is only in a name.",
-        FORMULA: f"The shift is only in one formula, “{shift.formula}”.",
+        None: "Chance could explain the difference",
+        WORD_CLASS: "The shift is only one of word class",
+        A_NAME: "The shift is only in a name",
+        FORMULA: f"The shift is only in one formula, “{shift.formula}”",
     }
-    return f"Change {shift.change:.2f}, {chance}. {verdicts.get(shift.kind, '')}".strip()
-
-
-def move_shares(move: Move) -> str:
-    return f"{move.first_share:.0%} → {move.second_share:.0%}"
+    return (
+        f"Change {shift.change:.2f}, where random groups of its lines have "
+        f"{evidence.change_by_chance:.2f}. {verdicts.get(shift.kind, 'Its senses differ')} ({p})."
+    )
 
 
 def key_rows(words: Iterable[KeyWord], terms: Iterable[KeyWord]) -> list[Json]:
