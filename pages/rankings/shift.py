@@ -7,7 +7,8 @@ import streamlit as st
 
 from pages.shared.charts import download_numbers
 from pages.shared.comparison import choose_width, lines_html, show_comparison, show_sample_lines
-from pages.shared.text import plain, sense_badge, word_url
+from pages.shared.models import model_folders
+from pages.shared.text import page_url, plain, sense_badge
 from wsi_core.comparing.evidence import Evidence, Side
 from wsi_core.comparing.fields import find_field
 from wsi_core.comparing.shares import by_field
@@ -56,18 +57,23 @@ def show_sides(evidence: Evidence) -> None:
     )
 
 
+def onward_link(word: str, k: int | None) -> str:
+    """One step in the browser's history, so that Back restores this view.
+
+    Streamlit adds a step for its own page switch, and for a URL that names the usual model.
+    """
+    is_usual = st.session_state["model"] == next(iter(model_folders()))
+    url = page_url(word=word, k=k, model=None if is_usual else st.session_state["model"])
+    return f'<a class="onward" href="{escape(url)}" target="_self">Explore its senses →</a>'
+
+
 def show_shift(contrast: Contrast, shift: Shift, field_name: str | None) -> None:
     evidence = Evidence.of(contrast, shift)
     model, comparison, cut = contrast.model, evidence.comparison, evidence.comparison.cut
     is_finer = not cut.kept and cut.k != cut.suggested_k
     with st.container(horizontal=True, vertical_alignment="center"):
         st.subheader(plain(shift.word))
-        # Streamlit's own page switch first empties this page's URL, to which Back then leads.
-        url = escape(word_url(shift.word, shift.k if is_finer else None))
-        st.html(
-            f'<a class="onward" href="{url}" target="_self">Explore its senses →</a>',
-            width="content",
-        )
+        st.html(onward_link(shift.word, shift.k if is_finer else None), width="content")
     finer = f" It shows in a cut into {cut.k} senses, where the tree suggests {cut.suggested_k}."
     st.caption(plain(shift_verdict(evidence) + finer * is_finer))
     show_sides(evidence)
