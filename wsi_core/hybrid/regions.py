@@ -4,22 +4,27 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
+from scipy.spatial.distance import cdist
 from sklearn.base import clone
+from sklearn.dummy import DummyClassifier
 
+from wsi_core.errors import WsiError
 from wsi_core.hybrid.classifier import HybridClassifier
 from wsi_core.hybrid.folds import stratified_folds
 from wsi_core.hybrid.low_level import LOW_LEVEL, FuzzySVM
-from wsi_core.hybrid.memberships import COMPLIANCES, Memberships
+from wsi_core.hybrid.memberships import Memberships
 from wsi_core.hybrid.network import shares
 from wsi_core.hybrid.toys import Plane
 
 CLASSIFIERS = ("Fuzzy SVM", "Plain SVM", "kNN", "Naive Bayes", "Entropy tree")
 _MARGIN = 1.12
+_PROBES = 30  # cells a side
+_MOST_LINKS = 400  # of the average cell; more take minutes
 
 
 @dataclass(frozen=True)
 class Regions:
-    """A square grid of `size` cells a side, in rows from the top left."""
+    """A square grid of `size` cells a side, in rows from the top left, among `plane.places`."""
 
     plane: Plane
     radius: float
@@ -48,8 +53,8 @@ def find_regions(
 
     With `vote`, C is each class's share of the points within ε, and no graph is measured.
     """
-    training = np.flatnonzero(~plane.held_out)
-    points, labels = plane.points[training], plane.labels[training]
+    places, training = plane.places, np.flatnonzero(~plane.held_out)
+    points, labels = places[training], plane.labels[training]
     if low_level.endswith("SVM"):
         low = FuzzySVM(gamma=plane.gamma, fuzzy=low_level == "Fuzzy SVM")
     else:
@@ -60,21 +65,20 @@ def find_regions(
         found = fitted.memberships(where)
         return replace(found, high=shares(found.links, found.low)) if vote else found
 
-    hits = []
-    for train, test in stratified_folds(labels, 5):
-        if np.ptp(labels[train]):
-            trial = clone(hybrid).fit(points[train], labels[train])
-            guesses = trial.classes_[terms(trial, points[test]).sweep()]
-        else:  # the other class's only point is under test
-            guesses = np.full((len(COMPLIANCES), len(test)), labels[train[0]])
-        hits.append(guesses == labels[test])
-
-    hybrid.fit(points, labels)
-    least, most = plane.points.min(axis=0), plane.points.max(axis=0)
+    least, most = places.min(axis=0), places.max(axis=0)
     width = float((most - least).max() * _MARGIN) or 1.0
     x, y = (least + most) / 2
     corner = (float(x - width / 2), float(y + width / 2))
-    tests = terms(hybrid, plane.points[plane.held_out])
+    if hybrid.radius != "auto":
+        _check_radius(float(hybrid.radius), points, grid_points(corner, width, _PROBES))
+
+    hits = []
+    for train, test in stratified_folds(labels, 5):
+        trial = _fitted(hybrid, points[train], labels[train])
+        hits.append(trial.classes_[terms(trial, points[test]).sweep()] == labels[test])
+
+    hybrid = _fitted(hybrid, points, labels)
+    tests = terms(hybrid, places[plane.held_out])
     edges = [
         training[labels == label][np.column_stack(own.adjacency.nonzero())]
         for label, own in enumerate(hybrid.network_.graphs)
@@ -92,3 +96,21 @@ def find_regions(
         test_accuracy=(tests.sweep() == plane.labels[plane.held_out]).mean(axis=1),
         training_accuracy=np.hstack(hits).mean(axis=1),
     )
+
+
+def _fitted(hybrid: HybridClassifier, points: np.ndarray, labels: np.ndarray) -> HybridClassifier:
+    """A fold may be left with one class or one place, where only the shares can be learned."""
+    hybrid = clone(hybrid)
+    if not (np.ptp(labels) and np.ptp(points, axis=0).any()):
+        hybrid.set_params(low_level=DummyClassifier())
+    return hybrid.fit(points, labels)
+
+
+def _check_radius(radius: float, points: np.ndarray, cells: np.ndarray) -> None:
+    if len(points) <= _MOST_LINKS:
+        return
+    if radius > (most := np.quantile(cdist(cells, points), _MOST_LINKS / len(points))):
+        raise WsiError(
+            f"At ε = {radius:g} a spot links to over {_MOST_LINKS} points, too many to draw. "
+            f"Choose an ε under {most:.3g}, or leave it empty."
+        )
