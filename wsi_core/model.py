@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import fields
-from numbers import Integral
+from numbers import Integral, Real
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, overload
 
@@ -191,21 +191,27 @@ class Model(CuratedModel):
 
     @errors_in_python()
     def compare(
-        self, cut: Cut | str, by: str | None = None, *, against: Any = None, **options: Any
+        self,
+        cut: Cut | str,
+        by: str | None = None,
+        *,
+        against: Any = None,
+        bin: float | None = None,
     ) -> "pd.DataFrame":
         """The shares of a word's senses `by` a metadata field, or here and `against` other models.
 
         There is a row for each sense in each group. `low` and `high` bound its share, at 95%.
+        `bin` is the width of a numeric field's groups: 1 for single years.
         """
         import pandas as pd
 
         from wsi_core.comparing.shares import across_corpora, by_field
 
+        check_type("bin", bin, Real | None, "a number, such as 10 for decades")
         cut, others = self._cut(cut), _other_models(by, against)
-        if others:
-            comparison = across_corpora(self, cut, others, **options)
-        else:
-            comparison = by_field(self, cut, by, **options)
+        if others and bin is not None:
+            raise WsiError("`bin` divides a numeric field, so it goes with `by` alone.")
+        comparison = across_corpora(self, cut, others) if others else by_field(self, cut, by, bin)
         warn(cut.caveat, comparison.caveat)
         if not self.provenance.is_at_hand:
             warn(f"{self.name} has only its example articles to count in.")
@@ -219,39 +225,71 @@ class Model(CuratedModel):
         second: Any = (),
         *,
         against: Any = None,
-        top: int = 50,
-        **options: Any,
+        words: str | Iterable[str] | None = None,
+        hide: str | Iterable[str] = (),
+        top: int | None = None,
+        evidence: bool = False,
+        progress: Progress = silent,
     ) -> "pd.DataFrame":
-        """The most clearly polysemous words; or those whose senses differ between two groups.
+        """The most clearly polysemous words; or those whose meaning differs between two groups.
 
         The groups are the `first` and `second` values of the field `by`, such as "1945-1975", or
         this corpus and that of the model `against`. A side that is left out is all the rest.
+        `words` are all scored, and otherwise the `top` 50 are listed. `hide` leaves out the shifts
+        of only a "word class", "name" or "formula". `evidence` adds lines and patterns.
         """
         import pandas as pd
 
+        from wsi_core.comparing.change import LESSER_KINDS
+        from wsi_core.comparing.evidence import Evidence
         from wsi_core.comparing.polysemy import most_polysemous
-        from wsi_core.comparing.shifts import Contrast, Shift, find_shifts
-        from wsi_core.figures.comparison import POLYSEMY_COLUMNS, polysemy_rows, shift_summary
+        from wsi_core.comparing.shifts import Contrast, find_shifts
+        from wsi_core.figures import comparison as tables
 
-        check_type("top", top, Integral, "a whole number")
         sides, others = [_values(first), _values(second)], _other_models(by, against)
+        words, hidden = _words(words), _listed(hide or ())
         if any(sides) and not by:
             raise WsiError("`first` and `second` are values of a field. Name the field with `by`.")
-        if not (by or others):
-            rows = polysemy_rows(most_polysemous(self, top, **options))
-            return pd.DataFrame(rows, columns=POLYSEMY_COLUMNS)
         if len(others) > 1:
             raise WsiError("Words are ranked between two corpora. Give `against` one model.")
-        if "words" in options:
-            options["words"] = _words(options["words"])
+        if any(kind not in LESSER_KINDS for kind in hidden):
+            raise WsiError(f"`hide` is {hide!r:.60}. Choose from: {', '.join(LESSER_KINDS)}.")
+        top = _top(top, len(words or ()))
+        if not (by or others or hidden or evidence) and words is None:
+            rows = tables.polysemy_rows(most_polysemous(self, top, progress=progress))
+            return pd.DataFrame(rows, columns=tables.POLYSEMY_COLUMNS)
         contrast = (
             Contrast.of_corpora(self, *others) if others else Contrast.of_field(self, by, *sides)
         )
-        shifts = find_shifts(contrast, **options)
-        rows = [shift.to_dict() for shift in shifts.found[:top]]
-        frame = pd.DataFrame(rows, columns=None if rows else [f.name for f in fields(Shift)])
-        frame.attrs = {"groups": shifts.names, "summary": shift_summary(shifts)}
-        warn(None if rows else frame.attrs["summary"])
+        shifts = find_shifts(contrast, progress, words=words)
+        found = shifts.without(hidden)[:top]
+        if evidence:
+            rows = [tables.evidence_row(Evidence.of(contrast, shift)) for shift in found]
+        else:
+            rows = list(tables.shift_rows(found))
+        columns = tables.SHIFT_COLUMNS + tables.EVIDENCE_COLUMNS * bool(evidence)
+        frame = pd.DataFrame(rows, columns=columns)
+        frame.attrs = {"groups": shifts.names, "summary": tables.shift_summary(shifts)}
+        warn(*shifts.notices, None if rows else frame.attrs["summary"])
+        return frame
+
+    @errors_in_python()
+    def key_words(self, against: Any = None, *, top: int | None = None) -> "pd.DataFrame":
+        """The `top` 50 words, and as many terms, that are far more frequent here than `against`.
+
+        That is another model; by default this one's base, or else the bundled one.
+        """
+        import pandas as pd
+
+        from wsi_core.comparing.keyness import Keyness
+        from wsi_core.figures.comparison import KEY_COLUMNS, key_rows
+
+        top, others = _top(top), _other_models(None, against)
+        if len(others) > 1:
+            raise WsiError("Key words have one reference corpus. Give `against` one model.")
+        keyness = Keyness.of(self, *others)
+        frame = pd.DataFrame(key_rows(keyness.words(top), keyness.terms(top)), columns=KEY_COLUMNS)
+        frame.attrs = {"reference": keyness.reference.name, "summary": keyness.summary}
         return frame
 
     @errors_in_python()
@@ -342,6 +380,15 @@ def _values(given: Any) -> list[str]:
     if isinstance(given, range) and given and given.step == 1:
         return [f"{given[0]}-{given[-1]}"]
     return list(map(str, _listed(given)))
+
+
+def _top(given: Any, asked_for: int = 0) -> int:
+    """The length of a ranking. By default it holds all the words that were asked for."""
+    if given is None:
+        return asked_for or 50
+    if not isinstance(given, Integral) or int(given) < 1:
+        raise WsiError(f"`top` is {given!r:.60}. Give a whole number above 0.")
+    return int(given)
 
 
 def _other_models(by: str | None, against: Any) -> list[Model]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from math import lcm
+from statistics import fmean
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
@@ -38,30 +39,28 @@ def earth_movers_distance(first: np.ndarray, second: np.ndarray) -> float:
 
 def graded_change(comparison: Comparison) -> float:
     """From 0 to 1: the earth mover's distance between two groups' lines, within word classes."""
-    return sum(share * earth_movers_distance(*sets) for share, *sets in _by_class(comparison))
+    parts = (share * earth_movers_distance(*sets) for share, *sets in _by_class(comparison))
+    return sum(parts, 0.0)
 
 
 def change_by_chance(comparison: Comparison) -> float:
     """The same when the lines are dealt out at random. Varied uses and few lines raise it."""
     rng = np.random.default_rng(0)
-    return (
-        sum(
-            share
-            * earth_movers_distance(*np.split(rng.permutation(np.vstack(sets)), [len(sets[0])]))
-            for share, *sets in _by_class(comparison)
-            for _ in range(_SHUFFLES)
-        )
-        / _SHUFFLES
-    )
+
+    def dealt(first: np.ndarray, second: np.ndarray) -> float:
+        lines = np.vstack([first, second])
+        hands = (np.split(rng.permutation(lines), [len(first)]) for _ in range(_SHUFFLES))
+        return fmean(earth_movers_distance(*own) for own in hands)
+
+    return sum((share * dealt(*sets) for share, *sets in _by_class(comparison)), 0.0)
 
 
 def _by_class(comparison: Comparison) -> Iterator[tuple[float, np.ndarray, np.ndarray]]:
     """The share that both groups have of each word class, and their vectors. Names are left out."""
     cut, samples = comparison.cut, comparison.samples
     for word_class, share, lines in _strata([_classes(cut, sample) for sample in samples]):
-        if (
-            word_class == NAME and cut.induction.method.tells_classes
-        ):  # else it may be a German noun
+        # Without the encoder, a capital may only mark a German noun.
+        if word_class == NAME and cut.induction.method.tells_classes:
             continue
         first, second = (_vectors(cut, *own) for own in zip(samples, lines, strict=True))
         if len(first) and len(second):
@@ -127,16 +126,14 @@ def _explains(labels: Sequence[np.ndarray], comparison: Comparison) -> bool:
     """Whether most of the difference in senses is gone among lines with the same label."""
     (first, second), k = comparison.samples, comparison.cut.k
 
-    def difference(early: np.ndarray, late: np.ndarray) -> np.ndarray:
-        return np.bincount(late, minlength=k) / len(late) - np.bincount(early, minlength=k) / len(
-            early
-        )
+    def shares(senses: np.ndarray) -> np.ndarray:
+        return np.bincount(senses, minlength=k) / len(senses)
 
     left = sum(
-        share * difference(first.senses[early], second.senses[late])
+        share * (shares(second.senses[late]) - shares(first.senses[early]))
         for _, share, (early, late) in _strata(labels)
     )
-    whole = difference(first.senses, second.senses)
+    whole = shares(second.senses) - shares(first.senses)
     return bool(np.abs(left).max() < _UNEXPLAINED * np.abs(whole).max())
 
 

@@ -10,7 +10,8 @@ from wsi_core.comparing.shares import Comparison, Sample
 from wsi_core.numeric import cosines
 from wsi_core.senses.cut import cut_tree
 
-_ABSENT = 0.02  # a share that is no more than the tagger's mistakes
+_ABSENT = 0.02  # a share that is no more than the tagger's mistakes...
+_SEVERAL_TIMES = 5  # ...if the other group's is so many times as large
 _NEARLY = 0.8  # of the best pair's merit, for a coarser cut to be shown
 _ACROSS_CLASSES = 0.3  # what is left of the merit of a pair such as a noun and a verb
 
@@ -30,8 +31,13 @@ class Move:
         sense, (first, second) = comparison.cut[index], (s.estimates for s in comparison.samples)
         before, after = (round(float(own.shares[index]), 4) for own in (first, second))
         is_sure = is_significant and least_difference(first, second)[index] > 0
-        mark = "new" if before <= _ABSENT else "lost" if after <= _ABSENT else None
-        return cls(sense.id, sense.label, before, after, mark if is_sure else None)
+        return cls(sense.id, sense.label, before, after, _mark(before, after) if is_sure else None)
+
+
+def _mark(before: float, after: float) -> str | None:
+    if min(before, after) > min(_ABSENT, max(before, after) / _SEVERAL_TIMES):
+        return None
+    return "new" if after > before else "lost"
 
 
 def telling_pair(tested: Comparison, *, within_class: bool) -> tuple[Comparison, list[int]]:

@@ -17,8 +17,8 @@ def stored_trees(model: StoredModel, progress: Progress = silent) -> Forest:
     """Every word's tree, grown now if need be."""
     if not model.method().stores_trees:
         raise WsiError(
-            f"{model.name} was built with --preset paper, which gives every word two senses. "
-            "To rank words, build a model without it."
+            f"{model.name} was built with the paper's settings (--preset paper), which give every "
+            "word two senses. To rank words, build a model with the usual ones."
         )
     model.grow_trees(progress=progress)
     assert model.forest is not None

@@ -31,6 +31,10 @@ SHIFT_COLUMNS = [
     *(field.name for field in fields(Shift) if field.name not in _MOVES),
     *(f"{side}_{field.name}" for side in _MOVES for field in fields(Move)),
 ]
+EVIDENCE_COLUMNS = [
+    "change_by_chance",
+    *(f"{side}_{name}" for side in ("first", "second") for name in ("lines", "patterns")),
+]
 _AXIS_CHARACTERS = 100
 _MOST_POINTS = 13
 _HATCHINGS = ("", "/", ".", "\\", "x", "-", "+", "|")
@@ -219,6 +223,14 @@ def shift_rows(found: Iterable[Shift]) -> Iterator[Json]:
         for side in _MOVES:
             row |= {f"{side}_{name}": value for name, value in (row.pop(side) or {}).items()}
         yield {column: row.get(column) for column in SHIFT_COLUMNS}
+
+
+def evidence_row(evidence: Evidence) -> Json:
+    """A shift's row, with a list of each group's lines and one of its patterns."""
+    (row,) = shift_rows([evidence.shift])
+    sides = (side.to_dict() for side in evidence.sides)
+    cells = [side[name] for side in sides for name in ("lines", "patterns")]
+    return row | dict(zip(EVIDENCE_COLUMNS, [evidence.change_by_chance, *cells], strict=True))
 
 
 def shift_note(shift: Shift) -> str:
