@@ -1,6 +1,6 @@
 """Discover against people's judgements, real addresses and planted changes; and its speed.
 
-python -m benchmarks.discover DATA_FOLDER --parts dwug,addresses,planted,page
+python -m benchmarks.discover DATA_FOLDER --parts dwug,addresses,key_words,planted,page
 """
 
 import argparse
@@ -28,6 +28,7 @@ from wsi_core.comparing.fields import Groups
 from wsi_core.comparing.polysemy import most_polysemous
 from wsi_core.comparing.shifts import Contrast, Shifts, find_shifts
 from wsi_core.figures.comparison import shift_note
+from wsi_core.model import Model
 from wsi_core.storage.tables import write_table
 from wsi_core.text.language import Language
 
@@ -130,10 +131,16 @@ def dwug(args: argparse.Namespace, work: Path) -> None:
     print(f"DWUG, {len(judged)} words: Spearman's correlation {correlation:.2f}")
 
 
+def on_english(texts: Path, out: Path, method: str | None) -> Model:
+    if out.is_dir():
+        return wsi_core.load(out)
+    return wsi_core.build(texts, out, base="english", method=method)
+
+
 def addresses(args: argparse.Namespace, work: Path) -> None:
     """Whether a shift is one of meaning is for a reader to judge, so the first are printed."""
     texts = args.data / "corpora" / "state-of-the-union.zip"
-    model = wsi_core.build(texts, work / "addresses", base="english", method=args.method)
+    model = on_english(texts, work / "addresses", args.method)
     shifts = find_shifts(Contrast.of_field(model, "year", ["1945-75"]))
     print(f"The addresses: {len(shifts.found)} of {shifts.tested:,} words differ")
     for shift in shifts.found[:20]:
@@ -143,6 +150,12 @@ def addresses(args: argparse.Namespace, work: Path) -> None:
     halves = (rng.permutation(model.corpus.documents) % 2 for _ in range(ADDRESS_SPLITS))
     alarms = sum(bool(find_shifts(Contrast(model, names, Groups(names, h))).found) for h in halves)
     print(f"{alarms} of {ADDRESS_SPLITS} random splits of them list a word")
+
+
+def key_words(args: argparse.Namespace, work: Path) -> None:
+    model = on_english(args.data / "corpora" / "medquad.jsonl.xz", work / "medquad", args.method)
+    for kind, found in model.key_words(top=20).groupby("kind", sort=False):
+        print(f"MedQuAD's key {kind}s: {', '.join(found['word'])}")
 
 
 def page(args: argparse.Namespace, work: Path) -> None:
@@ -183,7 +196,7 @@ def page(args: argparse.Namespace, work: Path) -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (dwug, addresses, planted, page)}
+    parts = {part.__name__: part for part in (dwug, addresses, key_words, planted, page)}
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
     add("data", type=Path)
@@ -192,7 +205,7 @@ def main() -> None:
     add("--seed", type=int, default=1)
     add("--every", type=int, default=1, metavar="N", help="plant in every Nth article alone")
     add("--whole", action="store_true", help="wait for the page's full list too")
-    add("--keep", type=Path, help="a folder for the models")
+    add("--keep", type=Path, help="a folder for the models; those built on english are reused")
     args = parser.parse_args()
     with TemporaryDirectory() as scratch:
         (work := args.keep or Path(scratch)).mkdir(exist_ok=True)

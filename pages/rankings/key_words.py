@@ -39,7 +39,7 @@ def choose_reference(model: Model) -> Model | None:
 def table_html(title: str, found: Sequence[KeyWord]) -> str:
     titles = "".join(
         f'<th class="number">{name}</th>'
-        for name in ("Keyness", "Mentions", "A million", "In the reference")
+        for name in ("Keyness", "Mentions", "Per million", "In the reference")
     )
     rows = "".join(
         f'<tr><td class="number">{rank}</td><td>{word_link(own.word)}</td>'

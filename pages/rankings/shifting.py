@@ -1,10 +1,11 @@
 """The words whose senses differ between two groups, and the choice of those groups."""
 
 from collections.abc import Sequence
+from zlib import crc32
 
 import streamlit as st
 
-from pages.rankings.shift import show_shift
+from pages.rankings.shift import show_course, show_evidence
 from pages.shared.charts import download_numbers
 from pages.shared.comparison import CORPORA, choose_basis, other_models
 from pages.shared.feedback import progress_bar, warn
@@ -12,6 +13,7 @@ from pages.shared.growth import await_trees
 from pages.shared.models import model_folders, open_model
 from pages.shared.text import plain
 from wsi_core.comparing.change import LESSER_KINDS
+from wsi_core.comparing.evidence import Evidence
 from wsi_core.comparing.fields import Field, document_sizes, find_field
 from wsi_core.comparing.shifts import Contrast, Shift, Shifts, find_shifts
 from wsi_core.errors import WsiError
@@ -22,6 +24,7 @@ from wsi_core.reading.labels import word_list
 _OFFERED_VALUES = 2000
 _REMEMBERED = 32
 _MOST_WORDS = 200
+_ROWS_SHOWN, _TABLE_HEIGHT = 18, 668
 
 
 @st.cache_resource(max_entries=8, show_spinner=False)
@@ -83,33 +86,36 @@ def counted(model: Model, contrast: Contrast, key: object, words: list[str]) -> 
 
 
 def choose_shift(found: Sequence[Shift], name: str) -> Shift:
-    config = st.column_config
+    config, words = st.column_config, [shift.word for shift in found]
+    key = f"shifts_{crc32(repr(words).encode())}"  # another list drops the old selection
+    chosen = words.index(word) if (word := st.query_params.get("of")) in words else 0
 
     def choose() -> None:
-        for row, _ in st.session_state["shifts"].selection.cells:
-            st.query_params["of"] = found[row].word
+        for row, _ in st.session_state[key].selection.cells:
+            st.query_params["of"] = words[row]
 
     st.dataframe(
         {
-            "Word": [shift.word for shift in found],
+            "Word": words,
             "Change": [shift.change for shift in found],
             "Sense that rose": [shift.rose.label if shift.rose else "" for shift in found],
             "Note": list(map(shift_note, found)),
         },
-        key="shifts",
-        height=740 if len(found) > 20 else "content",
+        key=key,
+        height=_TABLE_HEIGHT if len(found) > _ROWS_SHOWN else "content",
         hide_index=True,
         column_config={
-            "Word": config.TextColumn(width=95),
-            "Change": config.NumberColumn(format="%.2f", width=65),
-            "Sense that rose": config.TextColumn(width=180),
-            "Note": config.TextColumn(width=100),
+            "Word": config.TextColumn(width=90),
+            "Change": config.NumberColumn(format="%.2f", width=62),
+            "Sense that rose": config.TextColumn(width=205),
+            "Note": config.TextColumn(width=98),
         },
         on_select=choose,
         selection_mode="single-cell",
+        selection_default={"selection": {"cells": [(chosen, "Word")]}},
     )
     download_numbers(lambda: shift_rows(found), name, key="shifted")
-    return next((shift for shift in found if shift.word == st.query_params.get("of")), found[0])
+    return found[chosen]
 
 
 def show_shifts(model: Model) -> None:
@@ -144,5 +150,7 @@ def show_shifts(model: Model) -> None:
         left, right = st.columns([2, 3], gap="medium")
         with left:
             shift = choose_shift(found, "-".join(shifts.names))
+        evidence = Evidence.of(contrast, shift)
         with right:
-            show_shift(contrast, shift, None if basis == CORPORA else basis)
+            show_evidence(evidence)
+        show_course(model, evidence, None if basis == CORPORA else basis)

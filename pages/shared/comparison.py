@@ -1,6 +1,6 @@
 """A cut's senses side by side: their shares in groups of documents, and the company they keep."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Sequence
 from html import escape
 from zlib import crc32
 
@@ -98,14 +98,16 @@ def show_shares(model: Model, cut: Cut) -> Picked:
     return None
 
 
-def show_comparison(comparison: Comparison) -> tuple[Sample, int] | None:
+def show_comparison(
+    comparison: Comparison, stressed: Collection[int] = ()
+) -> tuple[Sample, int] | None:
     """Draw the chart. Gives the group and the sense of the bar or point that was clicked."""
     cut, rows = comparison.cut, comparison.rows()
     if not any(row["mentions"] for row in rows):
         st.info(plain(f"These documents have no line of {cut.word}. Try another word or field."))
         return None
     event = chart(
-        shares_figure(comparison),
+        shares_figure(comparison, stressed),
         rows,
         f"{cut.word}-by-{comparison.by}",
         key=f"shares_{crc32(repr(rows).encode())}",  # other numbers drop the old selection
@@ -119,11 +121,14 @@ def show_comparison(comparison: Comparison) -> tuple[Sample, int] | None:
     return None
 
 
-def lines_html(lines: Iterable[Context]) -> str:
-    """It needs `comparing.css`."""
+def lines_html(lines: Sequence[Context]) -> str:
+    """It needs `comparing.css`. The folder that different sources share is left to a tooltip."""
+    sources = {line.source for line in lines}
+    folders = {source[: source.rfind("/") + 1] for source in sources}
+    folder = min(folders) if len(folders) == 1 < len(sources) else ""
     items = "".join(
-        '<li dir="auto">{}<mark>{}</mark>{} <cite>{}</cite></li>'.format(
-            *map(escape, (*line.parts, line.source))
+        '<li dir="auto">{}<mark>{}</mark>{} <cite title="{}">{}</cite></li>'.format(
+            *map(escape, (*line.parts, line.source, line.source.removeprefix(folder)))
         )
         for line in lines
     )

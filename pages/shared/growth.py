@@ -43,7 +43,7 @@ def await_trees(model: Model, progress: Progress) -> None:
         if read_only() and model.method().stores_trees and model.forest is None:
             raise WsiError(
                 "This list needs every word's senses, which could not be stored with this model. "
-                "Its owner can open this page once, before sharing it."
+                "Its owner can open this page once in an app that is not shared."
             )
         stored_trees(model, report)
     finally:

@@ -30,10 +30,30 @@ def test_discover_ranks_words_and_a_bar_shows_its_lines(page):
     page.goto("/discover")
     expect(page.locator(".ranking a").first).to_have_text(re.compile("bank|rock"))
     page.goto("/discover?view=Shifting+senses&by=subject&first_subject=money&second_subject=river")
-    expect(page.get_by_role("heading", name="bank")).to_be_visible()
-    expect(page.locator(".lines cite").first).to_contain_text(re.compile("On (money|river)"))
+    expect(page.get_by_role("heading", name="bank").first).to_be_visible()
+    sides = page.locator(".sides .lines")
+    expect(sides).to_contain_text(["On money", "On river"])
     bars = page.locator(".bars .point")
     expect(bars).to_have_count(4)
     for group, subject in enumerate(["money", "river"]):
         max(bars.all()[group::2], key=lambda bar: bar.bounding_box()["height"]).click(force=True)
-        expect(page.locator(".lines cite").first).to_contain_text(f"On {subject}")
+        expect(page.locator(".lines").nth(2)).to_contain_text(f"On {subject}")
+
+
+def test_a_visitor_compares_periods_and_comes_back_to_them(page, start_server, own_model):
+    shared = start_server("--model", own_model.path, "--share", "--host", "127.0.0.1")
+    page.set_viewport_size({"width": 1280, "height": 800})
+    page.goto(f"{shared.url}/discover?words=bank")
+    expect(page.locator(".ranking a").first).to_have_text(re.compile("bank|rock"))
+    page.get_by_role("tab", name="Shifting senses").click()
+    page.get_by_role("textbox", name="This group").fill("1950-60")
+    page.keyboard.press("Enter")
+    periods = [re.compile("1950–1960"), re.compile("1961–2009")]
+    expect(page.locator(".sides h4")).to_have_text(periods)
+    shares = page.locator(".sides .move").last
+    expect(shares).to_have_text(re.compile(r"Rose from \d+% to \d+%"))
+    expect(shares).to_be_in_viewport(ratio=1)
+    page.get_by_role("link", name="Explore its senses").click()
+    expect(page.locator(".explorer")).to_be_visible()
+    page.go_back()
+    expect(page.locator(".sides h4")).to_have_text(periods)

@@ -45,8 +45,9 @@ def test_intervals_cover_the_true_share(clusters, bunching, share):
 def test_equal_shares_are_seldom_told_apart_and_unequal_ones_usually():
     rng = np.random.default_rng(1)
     first, same, other = (simulate(rng, 150, 600, share, 0.6) for share in (0.2, 0.2, 0.7))
-    assert (p_values(first, same) < 0.05).mean() < 0.09  # 5%, give or take chance
-    assert (p_values(first, other) < 0.05).mean() > 0.9
+    sizes = np.full(150, 2)
+    assert (p_values(first, same, sizes) < 0.05).mean() < 0.09  # 5%, give or take chance
+    assert (p_values(first, other, sizes) < 0.05).mean() > 0.9
     assert 0.15 < np.median(least_difference(first, other)) < 0.5
 
 
@@ -54,4 +55,4 @@ def test_a_sample_without_mentions_says_nothing():
     none = np.zeros(0, int)
     empty = estimate(none, none, none, np.array([2]))
     assert np.array_equal(empty.intervals, [[0, 0], [1, 1]])
-    assert p_values(empty, one_sample([0] * 50, range(50))).min() > 0.99
+    assert p_values(empty, one_sample([0] * 50, range(50)), np.array([2])).item() > 0.99

@@ -10,7 +10,10 @@ from typing import Any, TypeVar
 import numpy as np
 
 from wsi_core.comparing.corpora import check_different, check_same_language
+from wsi_core.encoder.sentences import class_chances
+from wsi_core.encoder.word_classes import NAME_INDEX, NOUN_INDEX
 from wsi_core.errors import WsiError
+from wsi_core.methods.meaning.reading import read
 from wsi_core.methods.stored import StoredModel
 from wsi_core.numeric import offsets_of
 from wsi_core.senses.frames import ADJ, ADPOSITION, CONTENT, NOUN, term_kinds
@@ -27,7 +30,7 @@ _A_PASSAGE = 3  # mentions that count, on average, so that one text cannot make 
 _LONGEST_TERM = 4  # tokens
 _NESTED = 0.6  # of a term's mentions are in one longer term, if it is only a part of that
 _MOST_TOKENS = 2_000_000  # content words, among which terms are sought
-_WORDED = 200
+_WORDED, _READ = 200, 3  # lines of a term: for its spelling, and for its word class
 _HYPHEN = MARKS.index("-")
 
 AnyModel = TypeVar("AnyModel", bound=StoredModel)
@@ -138,10 +141,14 @@ class Keyness:
         rarer = self._reference_rates / np.maximum(self._counts * self._scale, 1e-9)
         expected = step * counts * self._scale * rarer[runs].min(axis=1)
         scores = self._scores(step * counts, step * spreads, expected, _SMOOTHING[1])
-        found = []
-        for row in islice(_best_first(scores), limit):
+        found = list[KeyWord]()
+        for row in _best_first(scores):
+            if len(found) == limit:
+                break
             headword = Headword.of_term(vocabulary, *filter(None, runs[row].tolist()))
             mentions = find_mentions(headword, corpus)
+            if self.model.method().tells_classes and not _ends_in_a_noun(mentions):
+                continue
             wording = next(iter(written_forms(mentions[mentions.spread(_WORDED)])))
             name = " ".join(wording.split())
             found.append(self._entry(name, scores[row], len(mentions), expected[row]))
@@ -154,6 +161,13 @@ class Keyness:
 
 def _best_first(scores: np.ndarray) -> list[int]:
     return np.argsort(-scores, kind="stable")[: np.count_nonzero(scores > 1)].tolist()
+
+
+def _ends_in_a_noun(mentions: Mentions) -> bool:
+    """As the encoder reads it. A word list cannot tell "must work" from "hard work"."""
+    last = mentions[mentions.spread(_READ)].positions + mentions.width - 1
+    chances = class_chances(read(mentions.text, last)).mean(axis=0)
+    return bool(chances[NOUN_INDEX] + chances[NAME_INDEX] > 0.5)
 
 
 def _noun_phrases(starts: Mentions, vocabulary: Vocabulary) -> Iterator[tuple[int, np.ndarray]]:

@@ -29,6 +29,7 @@ from wsi_core.progress import Progress, silent, tracked
 from wsi_core.senses.cut import Cut, cut_tree
 from wsi_core.senses.forest import UNREAD
 from wsi_core.senses.headword import Headword
+from wsi_core.workers import start_workers
 
 
 @dataclass(frozen=True)
@@ -118,12 +119,18 @@ def find_shifts(
                 trials.append(Trial(model.headword(word), _p_value(samples), cut.k))
     found = discoveries(trials)
     is_sampled = bool(np.any(forest.arrays.get("leaves") == UNREAD))
-    shifts = []
-    for headword in tracked(found, len(found), "Measuring the changes", progress):
-        with suppress(UnknownWord):  # the other corpus reads it as another word
+
+    def measure(headword: Headword) -> Shift | None:
+        try:
             comparison = _tested(contrast, headword, is_sampled and str(headword) not in kept)
-            shifts.append(_shift(comparison, is_significant=True))
-    return Shifts(contrast.names, len(trials), _ranked(shifts))
+        except UnknownWord:  # the other corpus reads it as another word
+            return None
+        return _shift(comparison, is_significant=True)
+
+    with start_workers() as workers:
+        measured = workers.threads(measure, found)
+        shifts = tracked(measured, len(found), "Measuring the changes", progress)
+        return Shifts(contrast.names, len(trials), _ranked(filter(None, shifts)))
 
 
 def _of_words(contrast: Contrast, words: Sequence[str], progress: Progress) -> Shifts:

@@ -1,6 +1,6 @@
 """A comparison as a chart, and the tables of the words worth a look."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import fields
 from typing import Any, TypeAlias
 
@@ -43,10 +43,11 @@ _SYMBOLS = ("circle", "square", "diamond", "triangle-up", "x", "triangle-down", 
 Json: TypeAlias = dict[str, Any]
 
 
-def shares_figure(comparison: Comparison) -> Json:
+def shares_figure(comparison: Comparison, stressed: Collection[int] = ()) -> Json:
     """Bars for groups, lines over a few bins, or stacked counts in many.
 
-    A bar's or a point's `customdata` is "group:sense", by index.
+    A bar's or a point's `customdata` is "group:sense", by index. If some senses are `stressed`,
+    the lines of the others are faint.
     """
     draw, rows, k = _style(comparison)[0], comparison.rows(), comparison.cut.k
     traces = []
@@ -62,6 +63,8 @@ def shares_figure(comparison: Comparison) -> Json:
             }
             | draw(comparison, index, own)
         )
+        if draw is _line and stressed and index not in stressed:
+            traces[-1] |= {"opacity": 0.3, "error_y": {"visible": False}}
     layout = {
         "height": 380,
         "margin": {"l": 0, "r": 0, "t": 10, "b": 0},
@@ -240,7 +243,7 @@ def shift_note(shift: Shift) -> str:
     if shift.kind in LESSER_KINDS:
         return shift.kind
     marks = [move.mark for move in (shift.rose, shift.fell) if move and move.mark]
-    return f"{' and '.join(marks)} sense" if marks else ""
+    return f"{marks[0]} sense" if len(marks) == 1 else " and ".join(marks)
 
 
 def shift_verdict(evidence: Evidence) -> str:
@@ -253,8 +256,8 @@ def shift_verdict(evidence: Evidence) -> str:
         FORMULA: f"The shift is only in one formula, “{shift.formula}”",
     }
     return (
-        f"Change {shift.change:.2f}, where random groups of its lines have "
-        f"{evidence.change_by_chance:.2f}. {verdicts.get(shift.kind, 'Its senses differ')} ({p})."
+        f"Change {shift.change:.2f}, against {evidence.change_by_chance:.2f} between random groups "
+        f"of its lines. {verdicts.get(shift.kind, 'Its senses differ')} ({p})."
     )
 
 
