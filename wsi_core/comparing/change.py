@@ -76,17 +76,26 @@ def kind_of_shift(comparison: Comparison, moved: Sequence[int]) -> tuple[str, st
         return A_NAME, None
     if _explains(classes, comparison):
         return WORD_CLASS, None
-    frame = _most_shifted_frame(samples)
-    marks = [sample.frames.lines_of(frame) for sample in samples]
-    if frame and _explains(marks, comparison):
+    for wording, marks in _formulas(comparison, moved):
+        if _explains(marks, comparison):
+            is_name = np.concatenate(are_names)[np.concatenate(marks)].mean() > 0.5
+            return (A_NAME, None) if is_name else (FORMULA, wording)
+    return MEANING if cut.induction.method.is_slow else SUBJECT, None
+
+
+def _formulas(
+    comparison: Comparison, moved: Sequence[int]
+) -> Iterator[tuple[str, list[np.ndarray]]]:
+    """Those that may account for a shift: each one's wording, and each group's lines with it."""
+    cut, samples = comparison.cut, comparison.samples
+    if frame := _most_shifted_frame(samples):
+        marks = [sample.frames.lines_of(frame) for sample in samples]
         sample, own = max(zip(samples, marks, strict=True), key=lambda pair: pair[1].sum())
         ((wording, _), _), *_ = sample.frames.wordings(frame, np.flatnonzero(own)).most_common()
-        return FORMULA, " ".join(wording.split())
+        yield " ".join(wording.split()), marks
     for sense in moved:
-        is_phrase = [sample.senses == sense for sample in samples]
-        if cut[sense].phrase and cut[sense].pos != NAME and _explains(is_phrase, comparison):
-            return FORMULA, cut[sense].phrase
-    return MEANING if cut.induction.method.is_slow else SUBJECT, None
+        if cut[sense].phrase:
+            yield cut[sense].phrase, [sample.senses == sense for sample in samples]
 
 
 def _classes(cut: Cut, sample: Sample) -> np.ndarray:

@@ -19,7 +19,7 @@ from wsi_core.numeric import offsets_of
 from wsi_core.senses.frames import ADJ, ADPOSITION, CONTENT, NOUN, term_kinds
 from wsi_core.senses.headword import Headword, find_mentions
 from wsi_core.senses.usage import written_forms
-from wsi_core.text.indexed import Mentions
+from wsi_core.text.indexed import IndexedText, Mentions
 from wsi_core.text.spelling import MARKS
 from wsi_core.text.vocabulary import Vocabulary
 
@@ -179,13 +179,20 @@ def _noun_phrases(starts: Mentions, vocabulary: Vocabulary) -> Iterator[tuple[in
     is_head = np.isin(kinds, [CONTENT, NOUN])
     is_nominal = is_head | (kinds == ADJ)
     is_inner = is_nominal.copy()
-    is_inner[[_HYPHEN, (vocabulary.counts * (kinds == ADPOSITION)).argmax() or _HYPHEN]] = True
-    terms, positions = starts.text.terms, starts.positions
-    is_open = is_nominal[terms[positions]] & (terms[positions - 1] != _HYPHEN)
+    commonest = (vocabulary.counts * (kinds == ADPOSITION)).argmax()
+    is_inner[commonest] |= kinds[commonest] == ADPOSITION
+    text, positions = starts.text, starts.positions
+    is_open = is_nominal[text.terms[positions]] & ~_are_hyphens(text, positions - 1)
     for length in range(2, _LONGEST_TERM + 1):
-        last = terms[positions + length - 1]
-        yield length, is_open & is_head[last] & (terms[positions + length] != _HYPHEN)
-        is_open &= is_inner[last]
+        ends = positions + length - 1
+        yield length, is_open & is_head[text.terms[ends]] & ~_are_hyphens(text, ends + 1)
+        is_open &= is_inner[text.terms[ends]] | _are_hyphens(text, ends)
+
+
+def _are_hyphens(text: IndexedText, positions: np.ndarray) -> np.ndarray:
+    """With a space after it, the same mark is a dash."""
+    is_attached = text.starts[positions + 1] == text.starts[positions] + text.lengths[positions]
+    return (text.terms[positions] == _HYPHEN) & is_attached
 
 
 def _recurring_phrases(starts: Mentions, vocabulary: Vocabulary) -> tuple[np.ndarray, ...]:
