@@ -7,10 +7,10 @@ from wsi_core.encoder.sentences import class_chances, sense_vectors
 from wsi_core.encoder.word_classes import NAME_INDEX
 from wsi_core.methods.meaning.reading import read
 from wsi_core.methods.stored import StoredModel
-from wsi_core.numeric import ragged_ranges, slices
+from wsi_core.numeric import ragged_ranges
 from wsi_core.progress import Progress, silent, tracked
 from wsi_core.senses.forest import Forest, tree_arrays
-from wsi_core.senses.headword import Headword
+from wsi_core.senses.headword import Headword, find_mentions
 from wsi_core.senses.induction import recipe_of
 from wsi_core.text.corpus import Corpus
 
@@ -18,7 +18,7 @@ SCOUTED_WORDS = 80
 _SKIMMED = 50_000  # content words, in whole sentences: about five seconds of two cores
 _FEWEST_MENTIONS = 60
 _DOUBT = 3  # lines: a word that was seen in few must vary more
-_BATCH = 5000
+_STEPS = 5  # of a progress bar; more would make the batches small
 
 
 def is_worth_scouting(model: StoredModel) -> bool:
@@ -29,16 +29,16 @@ def is_worth_scouting(model: StoredModel) -> bool:
 
 def scouted_trees(model: StoredModel, progress: Progress = silent) -> Forest:
     """Of the words whose meaning varies most in a sample of sentences. They are the usual trees."""
-    method, vocabulary = model.method(), model.vocabulary
+    method, vocabulary, corpus = model.method(), model.vocabulary, model.corpus
     variety = _variety(model, progress) * (vocabulary.counts >= _FEWEST_MENTIONS)
     terms = vocabulary.by_frequency
     terms = np.sort(terms[np.argsort(-variety[terms], kind="stable")[:SCOUTED_WORDS]])
-    trees = [
-        model.tree_alone(Headword.of_term(vocabulary, term), method).tree
-        for term in tracked(
-            terms.tolist(), len(terms), "Finding the likeliest words' senses", progress
-        )
-    ]
+    headwords = [Headword.of_term(vocabulary, term) for term in terms.tolist()]
+    # The encoder batches sentences of one length, so one word's lines alone are slow to read.
+    lines = (method.sample(word, find_mentions(word, corpus)).positions for word in headwords)
+    _read_all(corpus, np.sort(np.concatenate(list(lines))), "Reading the likeliest words", progress)
+    growing = tracked(headwords, len(headwords), "Finding their senses", progress)
+    trees = [model.tree_alone(headword, method).tree for headword in growing]
     arrays, sizes = tree_arrays(trees), np.zeros(len(vocabulary), np.uint8)
     sizes[terms] = arrays["sizes"]
     return Forest(arrays | {"sizes": sizes}, recipe_of(method))
@@ -48,13 +48,7 @@ def _variety(model: StoredModel, progress: Progress) -> np.ndarray:
     """By term: how far its lines' vectors lie from their mean in their own word class."""
     text, terms = model.corpus.text, len(model.vocabulary)
     positions = _skimmed(model.corpus)
-    parts = slices(len(positions), _BATCH)
-    readings = np.concatenate(
-        [
-            read(text, positions[part])
-            for part in tracked(parts, len(parts), "Skimming the texts", progress)
-        ]
-    )
+    readings = _read_all(model.corpus, positions, "Skimming the texts", progress)
     classes = class_chances(readings).argmax(axis=1)
     is_word = classes != NAME_INDEX
     keys, which, sizes = np.unique(
@@ -66,6 +60,11 @@ def _variety(model: StoredModel, progress: Progress) -> np.ndarray:
     return np.bincount(keys % terms, scatter, terms) / (
         np.bincount(keys % terms, sizes - 1, terms) + _DOUBT
     )
+
+
+def _read_all(corpus: Corpus, positions: np.ndarray, stage: str, progress: Progress) -> np.ndarray:
+    parts = np.array_split(positions, _STEPS)
+    return np.concatenate([read(corpus.text, p) for p in tracked(parts, _STEPS, stage, progress)])
 
 
 def _skimmed(corpus: Corpus) -> np.ndarray:
