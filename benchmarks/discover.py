@@ -126,9 +126,13 @@ def dwug(args: argparse.Namespace, work: Path) -> None:
     }
     wsi("build", "uses.csv", "--out", "uses", *(["--method", args.method] if args.method else []))
     printed = wsi("discover", "--model=uses", "--by=period", "--words", ",".join(judged), "--json")
-    scored = {word["word"]: word["change"] for word in json.loads(printed)["words"]}
-    correlation = spearmanr([scored[word] for word in judged], list(judged.values())).statistic
-    print(f"DWUG, {len(judged)} words: Spearman's correlation {correlation:.2f}")
+    scored = {word["word"]: word for word in json.loads(printed)["words"]}
+    change, chance = (
+        np.array([scored[word][key] for word in judged]) for key in ("change", "change_by_chance")
+    )
+    print(f"DWUG, {len(judged)} words, by Spearman's correlation:")
+    for name, own in {"change": change, "by chance": chance, "excess": change - chance}.items():
+        print(f"  {name}: {spearmanr(own, list(judged.values())).statistic:.2f}")
 
 
 def on_english(texts: Path, out: Path, method: str | None) -> Model:
