@@ -13,9 +13,10 @@ from wsi_core.senses.forest import Forest, tree_arrays
 from wsi_core.senses.headword import Headword, find_mentions
 from wsi_core.senses.induction import recipe_of
 from wsi_core.text.corpus import Corpus
+from wsi_core.workers import start_workers
 
-SCOUTED_WORDS = 80
-_SKIMMED = 50_000  # content words, in whole sentences: about five seconds of two cores
+SCOUTED_WORDS = 60
+_SKIMMED = 50_000  # content words, in whole sentences
 _FEWEST_MENTIONS = 60
 _DOUBT = 3  # lines: a word that was seen in few must vary more
 _STEPS = 5  # of a progress bar; more would make the batches small
@@ -37,8 +38,9 @@ def scouted_trees(model: StoredModel, progress: Progress = silent) -> Forest:
     # The encoder batches sentences of one length, so one word's lines alone are slow to read.
     lines = (method.sample(word, find_mentions(word, corpus)).positions for word in headwords)
     _read_all(corpus, np.sort(np.concatenate(list(lines))), "Reading the likeliest words", progress)
-    growing = tracked(headwords, len(headwords), "Finding their senses", progress)
-    trees = [model.tree_alone(headword, method).tree for headword in growing]
+    with start_workers() as workers:
+        growing = workers.threads(lambda word: model.tree_alone(word, method).tree, headwords)
+        trees = list(tracked(growing, len(headwords), "Finding their senses", progress))
     arrays, sizes = tree_arrays(trees), np.zeros(len(vocabulary), np.uint8)
     sizes[terms] = arrays["sizes"]
     return Forest(arrays | {"sizes": sizes}, recipe_of(method))
