@@ -241,7 +241,7 @@ class Model(CuratedModel):
         import pandas as pd
 
         from wsi_core.comparing.change import LESSER_KINDS
-        from wsi_core.comparing.evidence import Evidence
+        from wsi_core.comparing.evidence import ShiftEvidence
         from wsi_core.comparing.polysemy import most_polysemous
         from wsi_core.comparing.shifts import Contrast, find_shifts
         from wsi_core.figures import comparison as tables
@@ -264,7 +264,7 @@ class Model(CuratedModel):
         shifts = find_shifts(contrast, progress, words=words)
         found = shifts.without(hidden)[:top]
         if evidence:
-            rows = [tables.evidence_row(Evidence.of(contrast, shift)) for shift in found]
+            rows = [tables.evidence_row(ShiftEvidence.of(contrast, shift)) for shift in found]
         else:
             rows = list(tables.shift_rows(found))
         columns = tables.SHIFT_COLUMNS + tables.EVIDENCE_COLUMNS * bool(evidence)

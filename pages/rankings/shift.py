@@ -9,7 +9,7 @@ from pages.shared.charts import download_numbers
 from pages.shared.comparison import choose_width, lines_html, show_comparison, show_sample_lines
 from pages.shared.models import model_folders
 from pages.shared.text import page_url, plain, sense_badge
-from wsi_core.comparing.evidence import Evidence, Side
+from wsi_core.comparing.evidence import ShiftEvidence, Side
 from wsi_core.comparing.fields import find_field
 from wsi_core.comparing.shares import by_field
 from wsi_core.figures.comparison import sample_rows, shift_verdict
@@ -40,7 +40,7 @@ def patterns_html(side: Side, other: Side) -> str:
     return f'<table class="ranking"><tr><th>Pattern</th>{titles}</tr>{rows}</table>' * bool(rows)
 
 
-def show_sides(evidence: Evidence) -> None:
+def show_sides(evidence: ShiftEvidence) -> None:
     cut, shift, sides = evidence.comparison.cut, evidence.shift, evidence.sides
     cells = (
         (head_html(cut, side, verb), lines_html(side.lines), patterns_html(side, other))
@@ -71,7 +71,7 @@ def onward_link(word: str, k: int | None) -> str:
     return f'<a class="onward" href="{escape(url)}" target="_self">Explore its senses →</a>'
 
 
-def show_evidence(evidence: Evidence) -> None:
+def show_evidence(evidence: ShiftEvidence) -> None:
     shift, cut = evidence.shift, evidence.comparison.cut
     is_finer = not cut.kept and cut.k != cut.suggested_k
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -82,7 +82,7 @@ def show_evidence(evidence: Evidence) -> None:
     show_sides(evidence)
 
 
-def show_course(model: Model, evidence: Evidence, field_name: str | None) -> None:
+def show_course(model: Model, evidence: ShiftEvidence, field_name: str | None) -> None:
     """All the word's senses: along a numeric field, or else in the two groups."""
     comparison, cut = evidence.comparison, evidence.comparison.cut
     with st.container(horizontal=True, vertical_alignment="bottom"):

@@ -13,7 +13,7 @@ from pages.shared.growth import await_trees
 from pages.shared.models import model_folders, open_model
 from pages.shared.text import plain
 from wsi_core.comparing.change import LESSER_KINDS
-from wsi_core.comparing.evidence import Evidence
+from wsi_core.comparing.evidence import ShiftEvidence
 from wsi_core.comparing.fields import Field, document_sizes, find_field
 from wsi_core.comparing.shifts import Contrast, Shift, Shifts, find_shifts
 from wsi_core.errors import WsiError
@@ -150,7 +150,7 @@ def show_shifts(model: Model) -> None:
         left, right = st.columns([2, 3], gap="medium")
         with left:
             shift = choose_shift(found, "-".join(shifts.names))
-        evidence = Evidence.of(contrast, shift)
+        evidence = ShiftEvidence.of(contrast, shift)
         with right:
             show_evidence(evidence)
         show_course(model, evidence, None if basis == CORPORA else basis)

@@ -8,7 +8,7 @@ from wsi_core.cli.output import print_json, print_table, progress_bars, say, say
 from wsi_core.errors import WsiError
 
 if TYPE_CHECKING:
-    from wsi_core.comparing.evidence import Evidence
+    from wsi_core.comparing.evidence import ShiftEvidence
     from wsi_core.comparing.moves import Move
     from wsi_core.model import Model
 
@@ -76,7 +76,7 @@ def _key_words(model: "Model", args: argparse.Namespace) -> None:
 
 
 def _shifts(model: "Model", args: argparse.Namespace) -> None:
-    from wsi_core.comparing.evidence import Evidence
+    from wsi_core.comparing.evidence import ShiftEvidence
     from wsi_core.comparing.shifts import Contrast, find_shifts
     from wsi_core.figures.comparison import SHIFT_COLUMNS, shift_note, shift_rows, shift_summary
     from wsi_core.model import load
@@ -91,7 +91,7 @@ def _shifts(model: "Model", args: argparse.Namespace) -> None:
     say(shift_summary(shifts))
     found = shifts.without([_HIDDEN[kind] for kind in args.hide])
     found = found[: args.top or (None if args.words else _TOP)]
-    detailed = [Evidence.of(contrast, shift) for shift in found if args.words or args.json]
+    detailed = [ShiftEvidence.of(contrast, shift) for shift in found if args.words or args.json]
     words = [evidence.to_dict() for evidence in detailed]
     sure = sum(shift.significant for shift in shifts.found)
     whole = {"groups": shifts.names, "tested": shifts.tested, "found": sure, "words": words}
@@ -118,7 +118,7 @@ def _in_brief(move: "Move | None") -> str:
     return f"{move.sense} {move.label}: {move.first_share:.0%} to {move.second_share:.0%}"
 
 
-def _print_evidence(evidence: "Evidence") -> None:
+def _print_evidence(evidence: "ShiftEvidence") -> None:
     from wsi_core.figures.comparison import shift_verdict
 
     print(f"\n{evidence.shift.word}: {shift_verdict(evidence)}")

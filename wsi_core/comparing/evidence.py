@@ -48,14 +48,14 @@ class Side:
 
 
 @dataclass(frozen=True, eq=False)
-class Evidence:
+class ShiftEvidence:
     shift: Shift
     comparison: Comparison = field(repr=False)
     sides: tuple[Side, Side]  # with the sense that fell, and with the one that rose
     change_by_chance: float  # between random groups of the same lines and sizes
 
     @classmethod
-    def of(cls, contrast: Contrast, shift: Shift) -> "Evidence":
+    def of(cls, contrast: Contrast, shift: Shift) -> "ShiftEvidence":
         model = contrast.model
         is_kept = bool(model.inventory.state(shift.word).entry)
         cut = model.senses(shift.word, None if is_kept else shift.k, sample=shift.sample)

@@ -29,13 +29,13 @@ _TASK_MENTIONS = 300_000
 _SLOW_TASK_MENTIONS = 20_000
 
 
-class Trial(NamedTuple):
+class WordTrial(NamedTuple):
     headword: Headword
     p_value: float
     senses: int  # kept, or else suggested
 
 
-def discoveries(trials: Sequence[Trial]) -> list[Headword]:
+def discoveries(trials: Sequence[WordTrial]) -> list[Headword]:
     """The words that differ. None does until the groups are shown to differ at all.
 
     A word's part of the allowance for chance goes with its number of senses, which owes nothing
@@ -65,7 +65,7 @@ class Screening:
     def _parts(self) -> np.ndarray:
         return self.trees.parts(self._ks)
 
-    def trials(self, left_out: Sequence[int], progress: Progress) -> list[Trial]:
+    def trials(self, left_out: Sequence[int], progress: Progress) -> list[WordTrial]:
         """Of each word that has enough mentions in both groups."""
         terms = self.trees.terms
         counts = np.array([_mention_counts(reader)[terms] for reader in self.readers])
@@ -82,7 +82,7 @@ class Screening:
             )
             return [trial for result in results for trial in result]
 
-    def _test(self, chosen: np.ndarray) -> list[Trial]:
+    def _test(self, chosen: np.ndarray) -> list[WordTrial]:
         estimates, sizes, terms = [], self._ks[chosen], self.trees.terms[chosen]
         for reader in self.readers:
             corpus = reader.owner.corpus
@@ -100,7 +100,7 @@ class Screening:
         columns = terms, p_values(first, second, sizes), self.trees.suggested_ks[chosen]
         vocabulary = self.readers[0].model.vocabulary
         return [
-            Trial(Headword.of_term(vocabulary, term), p, senses)
+            WordTrial(Headword.of_term(vocabulary, term), p, senses)
             for term, p, senses in zip(*(own[enough].tolist() for own in columns), strict=True)
         ]
 

@@ -18,7 +18,7 @@ from wsi_core.comparing.screening import (
     FINER,
     LEAST_MENTIONS,
     Screening,
-    Trial,
+    WordTrial,
     discoveries,
 )
 from wsi_core.comparing.shares import Comparison, Sample, across_corpora, by_groups, corpus_names
@@ -116,7 +116,7 @@ def find_shifts(
             cut = model.senses(word, progress=progress)
             samples = contrast.compare(cut).samples
             if cut.k > 1 and min(len(sample.lines) for sample in samples) >= LEAST_MENTIONS:
-                trials.append(Trial(model.headword(word), _p_value(samples), cut.k))
+                trials.append(WordTrial(model.headword(word), _p_value(samples), cut.k))
     found = discoveries(trials)
     is_sampled = bool(np.any(forest.arrays.get("leaves") == UNREAD))
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from wsi_core.comparing.change import A_NAME, FORMULA, LESSER_KINDS, WORD_CLASS
 from wsi_core.comparing.company import collocations, nearest_senses
-from wsi_core.comparing.evidence import Evidence
+from wsi_core.comparing.evidence import ShiftEvidence
 from wsi_core.comparing.keyness import KeyWord
 from wsi_core.comparing.moves import Move
 from wsi_core.comparing.polysemy import Polysemous
@@ -228,7 +228,7 @@ def shift_rows(found: Iterable[Shift]) -> Iterator[Json]:
         yield {column: row.get(column) for column in SHIFT_COLUMNS}
 
 
-def evidence_row(evidence: Evidence) -> Json:
+def evidence_row(evidence: ShiftEvidence) -> Json:
     """A shift's row, with a list of each group's lines and one of its patterns."""
     (row,) = shift_rows([evidence.shift])
     sides = (side.to_dict() for side in evidence.sides)
@@ -246,7 +246,7 @@ def shift_note(shift: Shift) -> str:
     return f"{marks[0]} sense" if len(marks) == 1 else " and ".join(marks)
 
 
-def shift_verdict(evidence: Evidence) -> str:
+def shift_verdict(evidence: ShiftEvidence) -> str:
     shift = evidence.shift
     p = "p < 0.001" if shift.p_value < 0.001 else f"p = {shift.p_value:.2g}"
     verdicts = {
