@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from wsi_core.encoder.names import BUNDLED, encoder_name
 from wsi_core.encoder.word_classes import WORD_CLASSES
@@ -246,7 +247,8 @@ class StoredModel:
         if not len(mentions) and (method.grows_from_mentions or not headword.is_plain):
             remedy = "Check its spelling" if at_hand else "Build a model from more text"
             raise UnknownWord(f"No line of this corpus has {headword}. {remedy}, or try another.")
-        return method.induce(headword, mentions, progress)
+        with threadpool_limits(1):  # as for stored trees; more would only wait for each other
+            return method.induce(headword, mentions, progress)
 
     def _completed(self, sampled: Induction, progress: Progress) -> Induction:
         if self._needs_reading(sampled.headword):
