@@ -298,5 +298,5 @@ def test_supplied_lemmas_and_tags_tell_words_apart(tmp_path, out, model, suffix)
 
 def test_a_text_column_without_a_table_is_refused(tmp_path, out):
     (tmp_path / "letter.txt").write_text("There are no columns in this letter.")
-    with pytest.raises(WsiError, match="Leave out --text-column"):
+    with pytest.raises(WsiError, match="Leave out the text column"):
         build(tmp_path / "letter.txt", out, text_column="body")

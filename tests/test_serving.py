@@ -19,7 +19,7 @@ def test_a_busy_port_is_passed_over_unless_it_was_asked_for(model, capsys, monke
 
 @pytest.mark.parametrize(
     ("options", "remedy"),
-    [(["--host", LOOPBACK], "needs --share"), (["--model", "no/such/folder"], "wsi build")],
+    [(["--host", LOOPBACK], "needs --share"), (["--model", "no/such/folder"], "build a model")],
 )
 def test_mistakes_are_caught_before_the_server_starts(options, remedy, capsys):
     assert main(["app", *options]) == 1

@@ -3,7 +3,7 @@
 import logging
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import fields
 from numbers import Integral, Real
@@ -159,7 +159,8 @@ class Model(CuratedModel):
         held = Held.whole([text] if isinstance(text, str) else text)
         if held.has_contexts:
             return tagger.tag_contexts(held.first)
-        if held.is_pandas or held.has_columns or text_column is not None:
+        has_records = held.has_columns or any(isinstance(item, Mapping) for item in held.first[:1])
+        if held.is_pandas or has_records or text_column is not None:
             from wsi_core.tagging.frames import tag_frame
 
             frame, notices = tag_frame(tagger, held, text_column, progress)
@@ -180,6 +181,8 @@ class Model(CuratedModel):
         from wsi_core.dictionaries.auditing import audit
         from wsi_core.dictionaries.reading import as_dictionary
 
+        check_type("most", options.get("most"), Integral | None, "a whole number")
+        check_type("least", options.get("least", 0), Real, "a number from 0 to 1")
         found = audit(self, as_dictionary(dictionary), _words(words), **options)
         warn(*found.notices)
         return found
@@ -404,7 +407,7 @@ def _values(given: Any) -> list[str]:
     """Of a field. A range may have gaps in the corpus."""
     if isinstance(given, range) and given and given.step == 1:
         return [f"{given[0]}-{given[-1]}"]
-    return list(map(str, _listed(given)))
+    return [] if given is None else list(map(str, _listed(given)))
 
 
 def _top(given: Any, asked_for: int = 0) -> int:

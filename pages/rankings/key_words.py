@@ -6,10 +6,11 @@ import streamlit as st
 
 from pages.shared.charts import download_numbers
 from pages.shared.comparison import other_models
-from pages.shared.models import model_folders, open_model
+from pages.shared.models import model_folders, open_model, read_only
 from pages.shared.text import plain, word_link
 from wsi_core.comparing.keyness import Keyness, KeyWord, usual_reference
 from wsi_core.figures.comparison import key_rows
+from wsi_core.library.models import Listing
 from wsi_core.model import Model
 from wsi_core.storage.home import ASSETS
 
@@ -19,21 +20,28 @@ def listed(ids: tuple[str, str], top: int, _keyness: Keyness) -> list[list[KeyWo
     return [_keyness.words(top), _keyness.terms(top)]
 
 
+def own_reference(model: Model) -> Model | None:
+    """Visitors see none of the owner's other models, and so not the base."""
+    return usual_reference(model, may_open_base=not read_only())
+
+
 def choose_reference(model: Model) -> Model | None:
-    models = {name: open_model(model_folders()[name]) for name in other_models(model)}
-    usual = usual_reference(model)
-    choices = {usual.name: usual} if usual else {}
-    choices |= {
-        n: m for n, m in models.items() if m.language == model.language and m.id != model.id
-    }
+    usual, folders = own_reference(model), model_folders()
+    listings = {name: Listing.of(folders[name]) for name in other_models(model)}
+    choices = [usual.name] if usual else []
+    choices += [
+        name
+        for name, own in listings.items()
+        if own.language and own.language.code == model.language and name not in choices
+    ]
     if not choices:
         st.info(
             "Key words are found against a reference corpus in the same language. Build a model "
             "of general text, such as part of Wikipedia, on the Corpora page."
         )
         return None
-    name = st.selectbox("Against", list(choices), key="reference", bind="query-params", width=220)
-    return choices[name]
+    name = st.selectbox("Against", choices, key="reference", bind="query-params", width=220)
+    return usual if usual and name == usual.name else open_model(folders[name])
 
 
 def table_html(title: str, found: Sequence[KeyWord]) -> str:

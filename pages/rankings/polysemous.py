@@ -4,11 +4,12 @@ from html import escape
 
 import streamlit as st
 
+from pages.rankings.key_words import own_reference
 from pages.shared.charts import download_numbers
 from pages.shared.feedback import progress_bar
 from pages.shared.growth import await_trees
 from pages.shared.text import sense_badge, word_link
-from wsi_core.comparing.keyness import Keyness, usual_reference
+from wsi_core.comparing.keyness import Keyness
 from wsi_core.comparing.polysemy import Polysemous, most_polysemous
 from wsi_core.comparing.scouting import SCOUTED_WORDS, is_worth_scouting, scouted_trees
 from wsi_core.figures.comparison import polysemy_rows
@@ -57,7 +58,7 @@ def show_ranking(model: Model, forest: Forest | None) -> None:
             width=160,
         )
         top = st.selectbox("Words", [50, 200, 500], key="top", bind="query-params", width=120)
-        among, reference = None, model.provenance.is_at_hand and usual_reference(model)
+        among, reference = None, model.provenance.is_at_hand and own_reference(model)
         if reference and st.toggle("Only key words", key="key_only", bind="query-params"):
             among = Keyness.of(model, reference).of_words >= _KEY
         found = most_polysemous(model, top, least, among=among, forest=forest)

@@ -39,7 +39,12 @@ def choose_sides(model: Model, field: Field) -> tuple[list[str], list[str]]:
         hint = f"From {field.values[0]} to {field.values[-1]}. Give values or ranges, with commas."
         first, second = (
             st.text_input(
-                label, start, key=key, bind="query-params", placeholder="the rest", help=hint
+                label,
+                start,
+                key=f"{key}_{field.name}",
+                bind="query-params",
+                placeholder="the rest",
+                help=hint,
             )
             for label, start, key in (("This group", usual[0], "from"), ("Against", "", "to"))
         )
@@ -129,7 +134,7 @@ def show_shifts(model: Model) -> None:
             return
         contrast, key = choose_contrast(model, basis)
         typed = st.text_input(
-            "Words", key="words", bind="query-params", placeholder="all, or your own with commas"
+            "Words", key="scored", bind="query-params", placeholder="all, or your own with commas"
         )
         hidden = st.pills(
             "Hide shifts of only a",

@@ -10,6 +10,7 @@ import streamlit as st
 
 from pages.shared.feedback import showing_errors
 from pages.shared.models import read_only
+from pages.shared.text import plain
 from pages.shared.uploaded_tables import MOST_MEGABYTES, choose_encoding
 from wsi_core.dictionaries.entries import UserDictionary
 from wsi_core.dictionaries.matching import Matcher
@@ -45,7 +46,10 @@ def choose_dictionary(*, optional: bool, **options: Any) -> str:
     names = [*own, *[NONE] * optional, example]  # the first is the default, which no URL names
     state = st.session_state
     wanted = state.pop("next_dictionary", None) or state.get("dictionary")
-    wanted = wanted or st.query_params.get("dictionary") or state.get("last_dictionary")
+    linked = None if wanted else st.query_params.get("dictionary")
+    if linked not in (None, NONE, *names):
+        st.toast(plain(f"The dictionary “{linked:.70}” is not here, so this is {names[0]}."))
+    wanted = wanted or linked or state.get("last_dictionary")
     state["dictionary"] = state["last_dictionary"] = wanted if wanted in names else names[0]
     return st.selectbox("Dictionary", names, key="dictionary", bind="query-params", **options)
 

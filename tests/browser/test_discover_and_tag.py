@@ -43,7 +43,7 @@ def test_discover_ranks_words_and_a_bar_shows_its_lines(page):
 def test_a_visitor_compares_periods_and_comes_back_to_them(page, start_server, own_model):
     shared = start_server("--model", own_model.path, "--share", "--host", "127.0.0.1")
     page.set_viewport_size({"width": 1280, "height": 800})
-    page.goto(f"{shared.url}/discover?words=bank")
+    page.goto(f"{shared.url}/discover?scored=bank")
     expect(page.locator(".ranking a").first).to_have_text(re.compile("bank|rock"))
     page.get_by_role("tab", name="Shifting senses").click()
     page.get_by_role("textbox", name="This group").fill("1950-60")

@@ -73,6 +73,16 @@ def test_each_sense_is_offered_its_entry_in_any_order(model):
     assert set(offers(model, WORDS[WORDS.word != "bank"]).values()) == {None}
 
 
+def test_an_acronyms_entry_is_not_that_of_the_word_that_it_spells(model):
+    def entries(words, asked):
+        rows = [{"word": word, "definition": f"what {word} is"} for word in words]
+        return [entry.word for entry in Matcher(model, as_dictionary(rows)).entries_of(*asked)]
+
+    assert entries(["AIDS", "aid"], ["aid", ["aids", "AIDS"]]) == ["aid"]
+    assert entries(["AIDS", "aid"], ["AIDS"]) == ["AIDS"]
+    assert entries(["AID", "BANK"], ["aid"]) == ["AID"]
+
+
 def test_the_four_lists(model):
     found, cards = model.audit(WORDS), model.senses("credit card").mentions
     assert [own.entry.id for own in found.common if own.word == "bank"] == [*LINES]

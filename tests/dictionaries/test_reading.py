@@ -96,6 +96,26 @@ def test_what_is_left_out_or_renamed_is_told():
     assert "no definition: rock" in left_out and "share: bank" in renamed
 
 
+def test_variant_spellings_have_the_entry_too_but_inflections_do_not():
+    forms = (
+        '<form type="lemma"><orth>colour</orth><form type="inflected"><orth>colours</orth></form>'
+        '</form><form type="variant"><orth>color</orth><orth extent="suffix">-or</orth></form>'
+    )
+    text = f"<TEI><entry>{forms}<sense><def>a hue</def></sense></entry></TEI>"
+    assert [e.word for e in read_upload("a.xml", text.encode()).entries] == ["colour", "color"]
+
+
+def test_a_homographs_number_goes_and_a_power_stays():
+    rows = "".join(f"{word},a thing\n" for word in ("go¹", "²bank", "ox (2)", "km²"))
+    dictionary = read_upload("a.csv", f"word,definition\n{rows}".encode())
+    assert [entry.word for entry in dictionary.entries] == ["go", "bank", "ox", "km²"]
+
+
+def test_a_senses_number_is_no_definition():
+    with pytest.raises(WsiError, match="no word in it has a definition"):
+        read_upload("a.csv", b"word,sense,text\nbank,1,river side\nbank,2,lender\n")
+
+
 def test_what_printing_and_exporting_leave_behind_is_not_read():
     senses = [{"id": None, "definitions": [{"text": text}]} for text in ("\x1b[1ma tool\0", None)]
     entry = {"headword": "\ufb01le", "partsOfSpeech": ["idiom"], "senses": senses}

@@ -176,6 +176,19 @@ def test_classifying_gives_the_commands_answers_in_the_labels_own_type(model, tm
     assert in_text[["line_number", "predict_sense_id"]].values.tolist() == [["1", 0], ["3", 0]]
 
 
+@pytest.mark.parametrize("query", ["river bank", "bank|shore", "river *", '"bank"', "bank/NOUN"])
+def test_the_lines_of_any_query_can_be_learned_from(model, query, caplog):
+    texts = [f"A {thing} at the river bank." for thing in ("boat", "loan", "flood", "deposit") * 3]
+    known = pd.DataFrame({"word": query, "context": texts, "label": ["water", "money"] * 6})
+    found = model.classify(known, ["A boat at the river bank.", "Nothing."], compliance=0)
+    assert found["predict_sense_id"].fillna("").tolist() == ["water", ""]
+    assert not caplog.messages
+
+
+def test_records_give_a_frame_even_with_one_field(model):
+    assert model.tag([{"text": MONEY}], "bank")["form"].tolist() == ["bank"]
+
+
 def test_a_frame_is_scored_as_its_file_is(model, tmp_path):
     frame = BANKS.rename(columns={"subject": "label"}).assign(word="bank")
     frame.to_csv(tmp_path / "table.csv", index=False)
@@ -200,6 +213,7 @@ def test_a_frame_is_scored_as_its_file_is(model, tmp_path):
         (lambda model: model.export("csv", words=[3]), "as a string"),
         (lambda model: model.discover(first=1950), "Name the field"),
         (lambda model: model.export("csv"), r"\(words=\) or all \(vocabulary=\)"),
+        (lambda model: model.audit("any.csv", most="3"), "whole number"),
         (lambda model: model.classify(BANKS, BANKS, word="bank"), "label"),
     ],
 )

@@ -200,7 +200,7 @@ def test_a_chosen_encoding_reaches_every_source(tmp_path):
     [
         ({"text_column": "a.csv=body"}, "no column 'body'"),
         ({"text_column": {"b.csv": "text"}}, "is called b.csv"),
-        ({"encoding": "zip"}, "no encoding"),
+        ({"encoding": "zip"}, "not a known encoding"),
         ({"years_from": 30}, "whole year"),
     ],
 )

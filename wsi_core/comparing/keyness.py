@@ -48,11 +48,11 @@ class KeyWord:
         return asdict(self)
 
 
-def usual_reference(model: AnyModel) -> AnyModel | None:
+def usual_reference(model: AnyModel, *, may_open_base: bool = True) -> AnyModel | None:
     """The model's base, or else the bundled model. A packed model's examples have itself."""
     if not model.provenance.is_at_hand:
         return model
-    for name in dict.fromkeys([model.settings.get("base"), None]):
+    for name in dict.fromkeys([model.settings.get("base") if may_open_base else None, None]):
         with suppress(WsiError):  # a base that was given as a folder may be anywhere
             if (found := type(model).open(name)).language == model.language:
                 return found
@@ -98,10 +98,13 @@ class Keyness:
     @cached_property
     def _reference_rates(self) -> np.ndarray:
         """By the model's terms. A word that the reference lacks has half its rarest word's."""
-        theirs = self.reference.vocabulary
+        ours, theirs = self.model.vocabulary, self.reference.vocabulary
         rarest = theirs.counts[theirs.by_frequency[-1]]
         counts = np.append(theirs.counts, 0)
-        places = [theirs.ids.get(term, -1) for term in self.model.vocabulary.terms]
+        places = [theirs.ids.get(term, -1) for term in ours.terms]
+        if ours.language.rules != theirs.language.rules:  # they may give a form another lemma
+            for term in np.flatnonzero(self._counts).tolist():
+                places[term] = theirs.find(ours.cues[term]) or -1
         return np.maximum(counts[places], rarest / 2) * _MILLION / theirs.total
 
     @cached_property

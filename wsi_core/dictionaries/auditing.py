@@ -16,7 +16,6 @@ from wsi_core.numeric import slices
 from wsi_core.progress import Progress, silent, tracked
 from wsi_core.reading.report import counted, listed
 from wsi_core.senses.cut import Cut, cut_tree
-from wsi_core.text.spelling import fold
 
 MOST_MISSING = 1000
 _WORDS_WORTH_ALL_TREES = 2000
@@ -95,15 +94,15 @@ class _Headwords:
     @classmethod
     def of(cls, model: CuratedModel, matcher: Matcher, words: Sequence[str] | None) -> "_Headwords":
         found, vocabulary = cls(model), model.vocabulary
-        asked = {fold(word): vocabulary.find(word) for word in words or ()}
+        asked = {matcher.spelling(word): vocabulary.find(word) for word in words or ()}
         terms = {term for term in asked.values() if term}
         found.unknown = [w for w, term in asked.items() if not (term or w in matcher.headwords)]
         beginnings = {word[:1] for word in (*asked, *vocabulary.names(terms))}
         for spelling, entries in matcher.headwords.items():
             if words is not None and spelling[:1] not in beginnings:
                 continue
-            # Of "AIDS" and "aids", the one in small letters decides.
-            term = vocabulary.find(max(entry.word for entry in entries))
+            written = max(entry.word for entry in entries)  # "turkey" decides, beside "Turkey"
+            term = vocabulary.find(spelling if written.isupper() else written)
             if words is not None and spelling not in asked and term not in terms:
                 continue
             if term and term < vocabulary.first_word:

@@ -19,6 +19,7 @@ from wsi_core.methods.stored import StoredModel
 from wsi_core.senses.cut import Cut, Sense
 from wsi_core.senses.induction import Method
 from wsi_core.senses.tree import FEWEST_MENTIONS
+from wsi_core.text.readings import KNOWN_ACRONYM
 from wsi_core.text.spelling import fold
 
 NO_ENTRY = -1
@@ -88,11 +89,24 @@ class Matcher:
 
     @cached_property
     def headwords(self) -> dict[str, list[DictionaryEntry]]:
-        """In small letters."""
+        """By their `spelling`."""
         headwords: dict[str, list[DictionaryEntry]] = {}
         for entry in self.dictionary.entries:
-            headwords.setdefault(fold(entry.word), []).append(entry)
+            headwords.setdefault(self.spelling(entry.word), []).append(entry)
         return headwords
+
+    def spelling(self, word: str) -> str:
+        """In small letters, unless that would make an acronym another word: "AIDS", "LED"."""
+        if not (word.isupper() and self._tells_case):
+            return fold(word)
+        vocabulary = self.model.vocabulary
+        is_acronym = word in vocabulary.ids or vocabulary.reading(word).question == KNOWN_ACRONYM
+        return word if is_acronym else fold(word)
+
+    @cached_property
+    def _tells_case(self) -> bool:
+        """Some dictionaries print every headword in capitals."""
+        return not all(entry.word.isupper() for entry in self.dictionary.entries)
 
     def entries_of(self, word: str, forms: Iterable[str] = ()) -> list[DictionaryEntry]:
         """Also those of its `forms` that the model counts under it, as "arms" under "arm".
@@ -100,9 +114,9 @@ class Matcher:
         A form that is no headword has the entries of its lemma.
         """
         vocabulary = self.model.vocabulary
-        if fold(word) not in self.headwords and (term := vocabulary.find(word)):
+        if self.spelling(word) not in self.headwords and (term := vocabulary.find(word)):
             word = vocabulary.terms[term]
-        spellings = dict.fromkeys([fold(word)])
+        spellings = dict.fromkeys([self.spelling(word)])
         for form in sorted(self.headwords.keys() & map(fold, forms)):
             if vocabulary.find(form) in (None, vocabulary.find(word)):
                 spellings[form] = None

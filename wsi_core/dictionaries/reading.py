@@ -33,7 +33,10 @@ _COLUMNS = {
     "example": "example examples examplesentence quotation citation".split(),
 }
 _FORMATS = 'a table with the columns "word" and "definition", TEI Lex-0, DMLex or WN-LMF'
-_HOMOGRAPH_NUMBER = re.compile(r"(?<=[^\W\d]{3})[¹²³⁴⁵⁶⁷⁸⁹]$| \(\d\)$")
+_RAISED = "[¹²³⁴⁵⁶⁷⁸⁹]"
+_HOMOGRAPH_NUMBER = re.compile(  # and not a power, as in km²
+    rf"^{_RAISED}(?=\w\w)|(?<=[^\W\d]{{2}})(?<!\b[cdkm]m)(?<!\bft){_RAISED}$| \(\d\)$"
+)
 _CONTROLS = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1b\x7f\xad]")  # and soft hyphens
 _PRINTED_FORMS = re.compile("[\\ufb00-\\ufb06\\uff01-\\uff5e]")
 
@@ -66,7 +69,7 @@ def _one_file(path: str | Path, encoding: str | None) -> Source:
     sources = Choices(encoding=encoding).applied_to(find_sources([path]))
     if len(sources) > 1:
         names = listed([source.name for source in sources])
-        raise WsiError(f"A dictionary is one file, and {path} holds {names}. Name one of them.")
+        raise WsiError(f"A dictionary is one file, and this holds {names}. Give one, by itself.")
     return sources[0]
 
 
@@ -140,7 +143,7 @@ def _tidied(
                 f"{name}: a dictionary may have {MOST_ENTRIES:,} entries, and "
                 f"{MOST_ENTRIES_A_WORD:,} of one word. Check its headwords, or split it up."
             )
-        if not (word and definition):
+        if not (word and any(map(str.isalpha, definition))):  # a column "sense" may only count them
             undefined.append(word or "one with no headword")
             continue
         if not pos and (label := _one_line(entry.pos)):

@@ -29,7 +29,7 @@ def xml_entries(stream: Stream) -> Iterator[DictionaryEntry]:
 def _each_outermost(xml: Iterable[str], *, is_dmlex: bool) -> Iterator[DictionaryEntry]:
     for entry in elements(xml, ["entry"]):
         if next(entry.iterancestors("{*}entry"), None) is None:
-            yield from _dmlex_xml_entries(entry) if is_dmlex else _tei_entries(entry, "", "")
+            yield from _dmlex_xml_entries(entry) if is_dmlex else _tei_entries(entry, [""], "")
             release(entry)
 
 
@@ -41,15 +41,25 @@ def _texts(element: etree._Element, path: str) -> list[str]:
     return list(map(_text, element.iterfind(path)))
 
 
-def _tei_entries(element: etree._Element, word: str, pos: str) -> Iterator[DictionaryEntry]:
-    """Of an entry or a sense, and those in it. They inherit its headword and word class."""
+def _tei_spellings(forms: Iterable[etree._Element]) -> Iterator[str]:
+    """The headword and its variants, but no inflected form and no mere ending."""
+    for form in forms:
+        if form.get("type") in (*_HEADWORD_FORMS, "variant"):
+            whole = (o for o in form.iterchildren("{*}orth") if o.get("extent", "full") == "full")
+            yield from map(_text, whole)
+            yield from _tei_spellings(form.iterchildren("{*}form"))
+
+
+def _tei_entries(element: etree._Element, words: list[str], pos: str) -> Iterator[DictionaryEntry]:
+    """Of an entry or a sense, and those in it. They inherit its headwords and word class."""
     parts: dict[str, list[etree._Element]] = {}
     for child in element:
         parts.setdefault(local_name(child), []).append(child)
     is_sense = local_name(element) == "sense"
     forms = [] if is_sense else parts.get("form", [])
+    any_form = [_text(orth) for form in forms for orth in form.iter("{*}orth")][:1]
+    words = list(dict.fromkeys(_tei_spellings(forms))) or any_form or words
     forms = [form for form in forms if form.get("type") in _HEADWORD_FORMS] or forms
-    word = next((_text(orth) for form in forms for orth in form.iter("{*}orth")), word)
     for gram in (g for own in parts.get("gramGrp", forms) for g in own.iter("{*}gram", "{*}pos")):
         if gram.get("type", "pos") == "pos":
             pos = word_class(gram.get("norm", "")) or _text(gram)
@@ -60,9 +70,10 @@ def _tei_entries(element: etree._Element, word: str, pos: str) -> Iterator[Dicti
     if definition or not inner:
         cited = (cit for cit in parts.get("cit", ()) if cit.get("type", "example") == "example")
         examples = tuple(quote for cit in cited for quote in _texts(cit, "{*}quote"))
-        yield DictionaryEntry(element.get(_XML_ID, ""), word, definition, pos, examples)
+        for word in words:
+            yield DictionaryEntry(element.get(_XML_ID, ""), word, definition, pos, examples)
     for child in inner:
-        yield from _tei_entries(child, word, pos)
+        yield from _tei_entries(child, words, pos)
 
 
 def _lmf_entries(xml: Iterable[str]) -> Iterator[DictionaryEntry]:

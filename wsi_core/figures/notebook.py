@@ -12,6 +12,7 @@ from wsi_core.errors import WsiError
 from wsi_core.inventory.curated import CuratedModel
 from wsi_core.inventory.kept import KeptCut
 from wsi_core.reading.report import counted
+from wsi_core.senses import advice
 from wsi_core.senses.cut import Cut
 from wsi_core.text.corpus import Corpus
 
@@ -43,6 +44,14 @@ class ShownCut(Cut):
     def _summary(self) -> str:
         kind = "kept " if self.kept else "provisional " if self.provisional else ""
         return f"{counted(self.k, kind + 'sense')} in {counted(self.mentions, 'mention')}"
+
+    @property
+    def finer_cut(self) -> advice.FinerCut | None:
+        return advice.finer_cut(self)
+
+    @property
+    def near_duplicates(self) -> list[tuple[str, str]]:
+        return advice.near_duplicates(self)
 
     def lines(self, order: str = "corpus", **query: Any) -> "pd.DataFrame":
         """A row for each line, with its sense and its document's metadata.

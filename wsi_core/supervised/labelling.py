@@ -19,10 +19,10 @@ from wsi_core.supervised.calibration import Calibration
 from wsi_core.supervised.classifier import Weights
 from wsi_core.supervised.comparison import DEFAULT, SAMPLE, default_level
 from wsi_core.supervised.features import Description, Extra, describe, vocabulary_of
-from wsi_core.supervised.lines import LabelledLines, WordLines
+from wsi_core.supervised.lines import LabelledLines, WordLines, locate_lines
 from wsi_core.supervised.validation import choose_compliances, median_compliance
 from wsi_core.text.indexed import Mentions
-from wsi_core.text.locating import locate, why_not_found
+from wsi_core.text.locating import why_not_found
 
 _BATCH = 10_000
 _CALIBRATION_FOLDS = 5
@@ -83,9 +83,11 @@ def label_lines(
 
     That is the median of the choices in so many `folds`.
     """
-    if compliance is not None and not 0 <= compliance <= 1:
+    if compliance is not None and not (
+        isinstance(compliance, int | float) and 0 <= compliance <= 1
+    ):
         raise WsiError(f"The compliance λ is {compliance}. Give a number from 0 to 1.")
-    mentions, found = locate(vocabulary_of(labelled.knowledge), contexts)
+    mentions, found = locate_lines(vocabulary_of(labelled.knowledge), contexts)
     known = {word: labelled.find(word) for word in {context.word for context in contexts}}
     predictions = [Prediction(note="no labelled lines of this word")] * len(contexts)
     by_word: dict[WordLines, list[int]] = defaultdict(list)

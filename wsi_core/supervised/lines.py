@@ -1,17 +1,20 @@
 """Labelled rows as people bring them, sorted into the usable lines of each word and the rest."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
+from wsi_core.encoder.word_classes import WORD_CLASSES
 from wsi_core.errors import WsiError
 from wsi_core.methods.stored import StoredModel
 from wsi_core.reading.contexts import ContextTable
 from wsi_core.reading.documents import Context
 from wsi_core.reading.labels import clean_labels
 from wsi_core.reading.row_numbers import named_rows
+from wsi_core.senses.headword import Headword, phrase_slots, scan_mentions
 from wsi_core.supervised.features import WordKnowledge, vocabulary_of
 from wsi_core.text.indexed import Mentions
 from wsi_core.text.language import Language
@@ -20,6 +23,7 @@ from wsi_core.text.spelling import MARKS, RARE_ID, fold
 from wsi_core.text.vocabulary import Vocabulary
 
 MOST_SENSES = 200
+_NARROWING = re.compile(f'"|/({"|".join(WORD_CLASSES)})$', re.IGNORECASE)
 _FOREIGN_SHARE = 0.25  # of words unknown to the model, above which the language is in doubt
 
 
@@ -75,7 +79,7 @@ class LabelledLines:
             )
         knowledge = _choose_knowledge(model, contexts)
         vocabulary = vocabulary_of(knowledge)
-        mentions, found = locate(vocabulary, contexts)
+        mentions, found = locate_lines(vocabulary, contexts)
         skipped = {
             row: "no label" if found[row] else why_not_found(context)
             for row, context in enumerate(contexts)
@@ -134,6 +138,28 @@ class LabelledLines:
             rows = [self.table.number(row) for row, why in self.skipped.items() if why == reason]
             notes.append(f"Left out of training ({reason}): {named_rows(rows)}.")
         return notes
+
+
+def headword_of(word: str, vocabulary: Vocabulary) -> Headword:
+    """Any query. Its lines are labelled already, so quotes and a word class narrow nothing."""
+    return Headword(word, phrase_slots(_NARROWING.sub("", word), vocabulary))
+
+
+def locate_lines(
+    vocabulary: Vocabulary, contexts: Sequence[Context]
+) -> tuple[Mentions, np.ndarray]:
+    """As `locate`, and also for a phrase or another query in a row that gives no positions."""
+    mentions, found = locate(vocabulary, contexts)
+    text, positions = mentions.text, np.full(len(contexts), -1)
+    positions[found] = mentions.positions
+    words = np.array([context.word * (context.span is None) for context in contexts], object)
+    for word in {word for word in words[~found] if not word.isalnum()}:
+        if (headword := headword_of(word, vocabulary)).terms:
+            scanned = scan_mentions(headword, text).positions
+            rows, firsts = np.unique(text.text_of(scanned), return_index=True)
+            is_asked = (words[rows] == word) & ~found[rows]
+            positions[rows[is_asked]] = scanned[firsts[is_asked]]
+    return Mentions(text, positions[positions >= 0]), positions >= 0
 
 
 def _join_inflections(by_word: dict[str, list[int]], labels: list[str], language: Language) -> None:

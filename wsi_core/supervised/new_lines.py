@@ -15,9 +15,9 @@ from wsi_core.reading.kinds import kind_of
 from wsi_core.reading.report import Account, listed
 from wsi_core.reading.source import Source
 from wsi_core.reading.streams import opened
-from wsi_core.senses.headword import Headword, phrase_slots, scan_mentions
+from wsi_core.senses.headword import Headword, scan_mentions
 from wsi_core.supervised.features import vocabulary_of
-from wsi_core.supervised.lines import LabelledLines, WordLines
+from wsi_core.supervised.lines import LabelledLines, WordLines, headword_of
 from wsi_core.text.locating import index_texts
 from wsi_core.text.targets import with_checked_targets
 
@@ -81,11 +81,11 @@ def _mentions(labelled: LabelledLines, texts: Sequence[str]) -> list[list[Contex
 def _headword(lines: WordLines) -> Headword:
     """A single word also has the forms in its labelled lines, which the model may not know."""
     vocabulary = vocabulary_of(lines.knowledge)
-    slots = phrase_slots(lines.word, vocabulary)
-    if len(slots) == 1:
-        forms = [form for form in lines.mentions.forms[0] if vocabulary.find(form) is None]
-        slots = phrase_slots("|".join([lines.word, *forms]), vocabulary)
-    return Headword(lines.word, slots)
+    headword = headword_of(lines.word, vocabulary)
+    if len(headword.slots) > 1:
+        return headword
+    forms = [form for form in lines.mentions.forms[0] if vocabulary.find(form) is None]
+    return replace(headword_of("|".join([*forms, lines.word]), vocabulary), text=lines.word)
 
 
 def _table(unit: str, numbers: Sequence[int], found: Sequence[list[Context]]) -> ContextTable:

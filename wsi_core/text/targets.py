@@ -12,6 +12,7 @@ from wsi_core.text.locating import locate, vocabulary_of_texts
 from wsi_core.text.spelling import fold
 
 _WORD = re.compile(r"\w+")
+_QUERY = re.compile(r'[|*"/]')  # as our own concordances name "colour|color" or "run/VERB"
 _STEM = 3  # letters
 _DETECTED_FROM = 200  # contexts
 
@@ -24,7 +25,9 @@ def with_checked_targets(table: ContextTable, language: Language | None = None) 
     doubtful = {
         row: context
         for row, context in enumerate(table.contexts)
-        if context.span and not fold(context.parts[1]).startswith(fold(context.word))
+        if context.span
+        and not _QUERY.search(context.word)
+        and not fold(context.parts[1]).startswith(fold(context.word))
     }
     if not doubtful:
         return table
