@@ -1,10 +1,12 @@
 import errno
 import os
+import re
 import shutil
 import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import psutil
 import pytest
 
@@ -12,6 +14,7 @@ import wsi_core
 from tests.corpora import write_texts
 from wsi_core.cli import main
 from wsi_core.library.models import Listing, delete_model, rename_model
+from wsi_core.storage.arrays import load_array, save_arrays
 from wsi_core.storage.files import new_file
 
 
@@ -19,13 +22,15 @@ from wsi_core.storage.files import new_file
 def as_on_windows(monkeypatch):
     """The paths that were renamed or removed while a file there was open or mapped."""
     process, faults = psutil.Process(), []
-    if not hasattr(process, "memory_maps"):
+    maps = Path("/proc/self/maps")  # psutil would also count each one's pages, which is slow
+    if not maps.exists():
         pytest.skip("this system does not list a process's mapped files")
 
     def watched(operation, paths):
         def checked(*arguments, **options):
             if "dir_fd" not in options:  # else `rmtree` has been checked as a whole
-                held = [file.path for file in (*process.open_files(), *process.memory_maps())]
+                held = {file.path for file in process.open_files()}
+                held.update(re.findall(r" (/.*)", maps.read_text()))
                 for path in map(os.path.abspath, arguments[:paths]):
                     faults.extend(file for file in held if f"{file}/".startswith(f"{path}/"))
             return operation(*arguments, **options)
@@ -46,6 +51,13 @@ def test_the_watch_sees_an_open_file(as_on_windows, tmp_path):
     with (tmp_path / "open").open("w"):
         (tmp_path / "open").rename(tmp_path / "renamed")
     assert as_on_windows == [str(tmp_path / "open")]
+
+
+def test_the_watch_sees_a_mapped_file(as_on_windows, tmp_path):
+    save_arrays(tmp_path, mapped=np.arange(9))
+    array = load_array(tmp_path, "mapped")
+    (tmp_path / "mapped.npy").unlink()
+    assert array.any() and as_on_windows == [str(tmp_path / "mapped.npy")]
 
 
 def test_no_file_is_open_or_mapped_when_it_is_renamed_or_removed(
