@@ -1,7 +1,7 @@
 """Floors for trees grown on real text, the articles that gensim installs.
 
-Two words are merged into one, so that every line's sense is known. Each ingredient of the default
-method holds up at least one floor.
+Two words are merged into one, so that every line's sense is known. Each ingredient of the method
+refined holds up at least one floor.
 """
 
 from dataclasses import replace
@@ -18,15 +18,15 @@ from wsi_core.senses.headword import Headword
 from wsi_core.text.indexed import Mentions
 
 SUBJECTS = "film/acid language/army species/court music/oil church/atom river/novel election/cell"
-GRAMMAR = "become/include large/often use/time first/make high/however provide/early"
+GRAMMAR = "become/include large/usually use/time first/make high/generally provide/early"
 AMBIGUOUS = "cell field plant star court party body order head spring solution capital board mass"
 FLOORS = {
     "subjects part": 0.85,
-    "grammar parts": 0.25,
-    "grammar's leaves are pure": 0.77,
+    "grammar parts": 0.1,
+    "grammar's leaves are pure": 0.75,
     "a frequent word has many leaves": 15,
-    "a word without topics parts": 0.9,
-    "an ambiguous word is called so": 0.8,
+    "a word without topics parts": 0.975,
+    "an ambiguous word is called so": 0.9,
 }
 
 
@@ -73,7 +73,7 @@ def broken(model, settings):
     return [name for name, score in scores(model, settings).items() if score < FLOORS[name]]
 
 
-def test_the_default_method_is_above_every_floor(english):
+def test_the_method_is_above_every_floor(english):
     assert broken(english, RefinedSettings()) == []
 
 

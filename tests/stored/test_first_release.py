@@ -48,8 +48,10 @@ def assert_as_seen(name, cut, seen):
         return
     assert not cut.notices
     assert [s | {"count": 0} for s in senses] == [s | {"count": 0} for s in seen["senses"]]
-    counts = (np.bincount(np.array(own) + 1) for own in (lines, seen["lines"]))
-    np.testing.assert_allclose(*counts, rtol=0.2, atol=3)
+    counts = ([s["count"] for s in own] for own in (senses, seen["senses"]))
+    np.testing.assert_allclose(*(np.divide(own, sum(own)) for own in counts), atol=0.02)
+    shares = (np.bincount(np.array(own) + 1) / len(own) for own in (lines, seen["lines"]))
+    np.testing.assert_allclose(*shares, atol=0.06)
 
 
 @pytest.mark.parametrize("name", ["planted", "english"])

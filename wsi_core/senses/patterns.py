@@ -52,12 +52,12 @@ def strongest(
         for pattern in found
         if (frame := Frame.named(pattern.key, vocabulary))
     ]
-    taken, chosen = Counter[str](), list[Pattern]()
+    taken, chosen = Counter[str](), dict[str, Pattern]()
     for strength, pattern in sorted(scored, key=lambda pair: -pair[0]):
         taken[pattern.relation] += 1
         if strength and taken[pattern.relation] <= _OF_A_RELATION and len(chosen) < most:
-            chosen.append(pattern)
-    return tuple(sorted(chosen, key=lambda p: (RELATIONS.index(p.relation), -p.count)))
+            chosen.setdefault(pattern.text, pattern)  # "figure skating" may be read in two ways
+    return tuple(sorted(chosen.values(), key=lambda p: (RELATIONS.index(p.relation), -p.count)))
 
 
 def _candidates(frames: Frames, lines: np.ndarray, most: int) -> list[Frame]:

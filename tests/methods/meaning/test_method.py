@@ -220,14 +220,11 @@ def test_a_distinct_group_in_one_sense_is_pointed_out(own_banks):
 def test_near_duplicates_are_suggested_for_merging(banks):
     induction = banks.induce("bank")
     assert not near_duplicates(cut_tree(induction, 4))
-    finest = cut_tree(induction, induction.tree.max_k)
-    kinds = {
-        s.id: kinds_of(banks, finest)[finest.line_senses == at][0]
-        for at, s in enumerate(finest)
-        if s.count
-    }
-    pairs = near_duplicates(finest)
-    assert pairs and all(kinds[commoner] == kinds[rarer] for commoner, rarer in pairs)
+    finest = wsi_core.load().senses("bank", wsi_core.load().senses("bank").max_k)
+    classes, pairs = {sense.id: sense.pos for sense in finest}, near_duplicates(finest)
+    is_river = {sense.id: "shore" in sense.synonyms for sense in finest}
+    assert pairs and all(classes[one] == classes[two] == "noun" for one, two in pairs)
+    assert all(is_river[one] == is_river[two] for one, two in pairs)
 
 
 def test_another_language_goes_by_subject(tmp_path):
