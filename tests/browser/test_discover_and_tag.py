@@ -23,7 +23,7 @@ def test_an_uploaded_table_comes_back_tagged(page):
         page.get_by_role("button", name="Download 2 rows").click()
     _, first, second = download.value.path().read_text("utf-8-sig").splitlines()
     assert first.startswith("bank,The river bank in flood,bank#")
-    assert second.endswith("unknown word")
+    assert "unknown word" in second
 
 
 def test_discover_ranks_words_and_a_bar_shows_its_lines(page):

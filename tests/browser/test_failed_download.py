@@ -1,3 +1,4 @@
+import hashlib
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -15,7 +16,7 @@ class Hub(BaseHTTPRequestHandler):
     def do_HEAD(self):
         self.send_response(403 if self.server.refuses else 200)
         self.send_header("X-Repo-Commit", "0" * 40)
-        self.send_header("ETag", self.path.rpartition("/")[2])
+        self.send_header("ETag", f'"{hashlib.sha256(self.path.encode()).hexdigest()}"')
         self.send_header("Content-Length", len(CONFIG))
         self.end_headers()
 
