@@ -264,13 +264,13 @@ export class Deck {
   }
 
   /** The senses of a frame that the server has not described yet. Unchanged ones keep their lines. */
-  sketches({ nodes, numbers }) {
-    const { senses, tree, kept } = this.explorer.scene;
+  sketches({ nodes, numbers }, described) {
+    const { tree, kept } = this.explorer.scene;
+    const senses = described ?? (kept ? [] : this.explorer.scene.senses);
     return nodes.map((node, place) => {
       const size = numbers.filter((number) => number === place + 1).length;
       const { leaves } = senses[place] ?? { leaves: [] };
-      const isSame =
-        !kept && leaves.length === size && leaves.every((leaf) => numbers[leaf] === place + 1);
+      const isSame = leaves.length === size && leaves.every((leaf) => numbers[leaf] === place + 1);
       return isSame ? senses[place] : { ...tree.nodes[node], number: place + 1 };
     });
   }
@@ -300,11 +300,12 @@ export class Deck {
     });
   }
 
-  /** `preview` is the frame of another cut, and `described` its senses once they have arrived. */
+  /** `preview` is the frame of another cut, and `described` the last senses that have arrived. */
   show(preview, described) {
     const { explorer } = this;
     const { word, model, discarded } = explorer.scene;
-    const senses = preview ? (described ?? this.sketches(preview)) : explorer.scene.senses;
+    const fresh = described?.length === preview?.nodes.length && described;
+    const senses = preview ? fresh || this.sketches(preview, described) : explorer.scene.senses;
     const list = explorer.find("cards");
     if (word !== this.word || model !== this.model) {
       for (const field of this.fields) field.isDirty = false; // its draft waits for that word

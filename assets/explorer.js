@@ -66,7 +66,7 @@ class Explorer extends Part {
     if (isNewTree || !(this.isHeld || this.isWaiting)) this.k = this.sentK = k;
     this.treeId = tree.id;
     previews.reset(this.scene);
-    if (this.isHeld) previews.follow(this.k);
+    previews.follow(this.isHeld ? this.k : null);
     this.find("word").textContent = word;
     this.find("facts").textContent = sampledFrom
       ? `${number(mentions)} of ${counted(sampledFrom, "mention")}`
@@ -111,7 +111,7 @@ class Explorer extends Part {
     const preview = this.k === k ? null : tree.frames[this.k - 1];
     this.slider.value = this.k;
     this.find("count").textContent = counted(this.k, "sense");
-    this.deck.show(preview, previews.known.get(this.k)?.senses);
+    this.deck.show(preview, previews.latest?.senses);
     this.drawFiner(preview ? null : this.scene.finer);
     for (const panel of this.panels) panel.show(preview ?? frame);
     this.root.dataset.k = this.k;

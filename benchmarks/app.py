@@ -22,7 +22,8 @@ from wsi_core.reading.labels import word_list
 
 PARTS = "start", "words", "edits", "discover", "crowd"
 SESSIONS = 10
-NEW_WORDS = 40
+NEW_WORDS = 30
+GLANCE = 1000  # ms at each word, by when the rest of its lines are being read
 LARGE_WORD = 100_000  # mentions
 
 # From the next event of a type until the frame after a condition holds, by the page's own clock.
@@ -139,6 +140,7 @@ def time_words(page: Page, words: list[str]) -> None:
     for word in words:
         ask(page, word)
         laps.append(lap(page))
+        page.wait_for_timeout(GLANCE)
     median, slow = np.percentile(laps, [50, 95])
     print(f"another word: median {median:.2f} s, 95th percentile {slow:.2f} s")
 

@@ -14,7 +14,16 @@ from playwright.sync_api import Browser, Page
 from benchmarks.browsing import chromium, new_tab, served, wait_for_tree
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
-OTHER_PAGES = ("topics", "discover", "tag", "boundaries", "classifier", "inventory", "corpora")
+OTHER_PAGES = (
+    "topics",
+    "discover",
+    "tag",
+    "boundaries",
+    "classifier",
+    "dictionary",
+    "inventory",
+    "corpora",
+)
 _IS_STILL = """() => document.querySelector('[data-test-script-state=notRunning] h1')
   && !document.querySelector('[data-testid=stSkeleton], [aria-busy=true]')"""
 

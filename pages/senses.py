@@ -1,5 +1,6 @@
 """A word's sense tree, ego network, senses and lines, and the means to correct them."""
 
+import time
 from dataclasses import replace
 
 import streamlit as st
@@ -20,6 +21,7 @@ from wsi_core.errors import UnknownWord, WsiError
 from wsi_core.model import Model
 from wsi_core.senses.cut import Cut
 
+_PAINTING = 0.4  # seconds in which the browser has the cores, to draw what it was sent
 TABS = {"": "Lines", "shares": "By year, genre or corpus", "company": "Collocations and neighbours"}
 
 
@@ -94,6 +96,9 @@ def read_the_rest(model: Model, cut: Cut, status: DeltaGenerator) -> None:
     def report(_: str, done: float) -> None:
         status.caption(f":orange[{told}: {done:.0%}]")
 
+    report("", 0)
+    time.sleep(_PAINTING)
+    report("", 0)  # where a run is given up, if the person has gone on
     with showing_errors():
         model.induce(cut.induction.headword, method=cut.induction.method.name, progress=report)
         st.rerun()
