@@ -24,7 +24,7 @@ from wsi_core.workers import start_workers
 LEAST_MENTIONS = 10  # in each group
 FINER = 2  # senses more than a tree suggests, since a new one often starts small
 CHANCE_SHARE = 0.05  # of the words listed, in expectation (Benjamini and Hochberg)
-_FALSE_ALARM = 0.001  # the chance of listing any word, if the groups do not differ (Simes)
+_FALSE_ALARM = 0.005  # the chance of listing any word, if the groups do not differ (Simes)
 _TASK_MENTIONS = 300_000
 _SLOW_TASK_MENTIONS = 20_000
 
