@@ -184,12 +184,18 @@ def locate_headword(
 ) -> tuple[Mentions, np.ndarray]:
     """The mentions in some texts, and which have one. `positions` has those known, or -1."""
     if not headword.is_plain and (positions < 0).any():
-        scanned = scan_mentions(headword, text).positions
-        having, firsts = np.unique(text.text_of(scanned), return_index=True)
-        places = np.full(len(text.text_starts), -1)
-        places[having] = scanned[firsts]
-        positions = np.where(positions < 0, places[list(texts)], positions)
+        firsts = first_mentions(headword, text)[list(texts)]
+        positions = np.where(positions < 0, firsts, positions)
     return Mentions(text, positions[positions >= 0], len(headword.slots)), positions >= 0
+
+
+def first_mentions(headword: Headword, text: IndexedText) -> np.ndarray:
+    """The position of its first mention in each text, or -1."""
+    scanned = scan_mentions(headword, text).positions
+    having, firsts = np.unique(text.text_of(scanned), return_index=True)
+    positions = np.full(len(text.text_starts), -1)
+    positions[having] = scanned[firsts]
+    return positions
 
 
 def scan_mentions(

@@ -14,7 +14,7 @@ from wsi_core.reading.contexts import ContextTable
 from wsi_core.reading.documents import Context
 from wsi_core.reading.labels import clean_labels
 from wsi_core.reading.row_numbers import named_rows
-from wsi_core.senses.headword import Headword, phrase_slots, scan_mentions
+from wsi_core.senses.headword import Headword, first_mentions, phrase_slots
 from wsi_core.supervised.features import WordKnowledge, vocabulary_of
 from wsi_core.text.indexed import Mentions
 from wsi_core.text.language import Language
@@ -155,10 +155,8 @@ def locate_lines(
     words = np.array([context.word * (context.span is None) for context in contexts], object)
     for word in {word for word in words[~found] if not word.isalnum()}:
         if (headword := headword_of(word, vocabulary)).terms:
-            scanned = scan_mentions(headword, text).positions
-            rows, firsts = np.unique(text.text_of(scanned), return_index=True)
-            is_asked = (words[rows] == word) & ~found[rows]
-            positions[rows[is_asked]] = scanned[firsts[is_asked]]
+            is_asked = (words == word) & ~found
+            positions[is_asked] = first_mentions(headword, text)[is_asked]
     return Mentions(text, positions[positions >= 0]), positions >= 0
 
 
