@@ -34,6 +34,9 @@ def chart(
 ) -> Any:
     """Draw a plotly figure. `options` and the result are those of `st.plotly_chart`."""
     config = PLOTLY_CONFIG | {"displayModeBar": False}
+    if options.get("on_select") and figure["layout"].get("dragmode") is False:
+        # With no zoom to undo, two quick clicks are two choices. As a double click they are none.
+        config |= {"doubleClickDelay": 0}
     with st.container(key=f"chart_{key}", gap=None):
         event = st.plotly_chart(figure, key=key, config=config, **options)
         with st.container(horizontal=True, vertical_alignment="center"):

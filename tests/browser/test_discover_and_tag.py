@@ -35,9 +35,13 @@ def test_discover_ranks_words_and_a_bar_shows_its_lines(page):
     expect(sides).to_contain_text(["On money", "On river"])
     bars = page.locator(".bars .point")
     expect(bars).to_have_count(4)
-    for group, subject in enumerate(["money", "river"]):
-        max(bars.all()[group::2], key=lambda bar: bar.bounding_box()["height"]).click(force=True)
-        expect(page.locator(".lines").nth(2)).to_contain_text(f"On {subject}")
+    money, river = (max(bars.all()[g::2], key=lambda b: b.bounding_box()["height"]) for g in (0, 1))
+    money.click(force=True)
+    expect(page.locator(".lines").nth(2)).to_contain_text("On money")
+    for bar in (river, money, river):  # quicker than a double click
+        bar.click(force=True)
+        page.wait_for_timeout(100)
+    expect(page.locator(".lines").nth(2)).to_contain_text("On river")
 
 
 def test_a_visitor_compares_periods_and_comes_back_to_them(page, start_server, own_model):

@@ -87,6 +87,7 @@ def profile_figure(space: Space, profile: dict[int, float], most: int = 15) -> d
     layout = {
         "height": 50 + 22 * len(topics),
         "margin": {"l": 0, "r": 0, "t": 0, "b": 0},
+        "dragmode": False,
         "xaxis": {"title": {"text": "DIVE value", "standoff": 4}, "fixedrange": True},
         "yaxis": {"autorange": "reversed", "type": "category", "fixedrange": True},
     }
