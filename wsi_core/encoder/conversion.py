@@ -1,15 +1,16 @@
 """Turning a checkpoint, once, into a folder that loads quickly."""
 
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from wsi_core.encoder.checkpoint import Checkpoint, read_checkpoint
-from wsi_core.encoder.graph import summing_graph, transformer_graph
+from wsi_core.encoder.graph import save_layers
 from wsi_core.encoder.pieces import TOKENIZER, Splitter
 from wsi_core.encoder.substitutes import save_substitutes
-from wsi_core.encoder.transformer import POSITIONS, TRIAL_WIDTH, Shape
+from wsi_core.encoder.transformer import POSITIONS, Shape
 from wsi_core.encoder.tuning import Tuning
 from wsi_core.storage.arrays import save_arrays
 from wsi_core.storage.files import write_json
@@ -32,16 +33,21 @@ def convert(source: Path, name: str, tuning: Tuning | None, out: Path) -> None:
     )
     if checkpoint.fills_gaps:
         save_substitutes(checkpoint, Splitter(source).whole_words(), out)
-    (out / "graph.onnx").write_bytes(
-        transformer_graph(checkpoint, tuning.frozen if tuning else None)
-    )
-    (out / "trial.onnx").write_bytes(summing_graph(TRIAL_WIDTH))
+    save_layers(checkpoint, out)
     shutil.copyfile(source / TOKENIZER, out / TOKENIZER)
-    meaning = len(tuning.weights["head.bias"]) if tuning else 0
-    depths = tuning.depths if tuning else ()
-    write_json(
-        out / "shape.json", Shape(positions.shape[1], checkpoint.fills_gaps, depths, meaning)
+    shape = Shape(
+        positions.shape[1],
+        checkpoint.layers,
+        checkpoint.heads,
+        checkpoint.epsilon,
+        checkpoint.fills_gaps,
     )
+    if tuning:
+        outputs = len(tuning.weights["head.bias"])
+        shape = replace(
+            shape, depths=tuning.depths, head_outputs=outputs, casing_layer=tuning.frozen
+        )
+    write_json(out / "shape.json", shape)
 
 
 def _distance_bias(checkpoint: Checkpoint) -> np.ndarray:

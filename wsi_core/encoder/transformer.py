@@ -1,11 +1,9 @@
 """Running a converted language model on lines of text."""
 
-import os
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import msgspec
 import numpy as np
@@ -20,18 +18,23 @@ from wsi_core.workers import start_workers
 
 REACH = 20  # word pieces a side
 POSITIONS = 64
-TRIAL_WIDTH = 64
 WORD_PIECES = 12
-_BATCH_VALUES = 300_000  # pieces by width: larger batches fall out of the processor's cache
+_BATCH_VALUES = 150_000  # pieces by width: larger batches fall out of the processor's cache
 _HIDDEN = -1e4  # added to an attention score
 
 
 @dataclass(frozen=True)
 class Shape:
     width: int
+    layers: int
+    heads: int
+    epsilon: float
     fills_gaps: bool
-    depths: tuple[int, ...]  # that a tuned model's head reads; an untuned one has none
-    head_outputs: int
+
+    # Of a tuned model.
+    depths: tuple[int, ...] = ()  # that its head reads
+    head_outputs: int = 0
+    casing_layer: int = 0  # which is told of capitals
 
     @classmethod
     def load(cls, folder: Path) -> "Shape":
@@ -58,29 +61,12 @@ class Pieces:
     word: slice
 
 
-def _session(graph: Path, is_wary: bool) -> Any:
-    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # read as the runtime starts
-    import onnxruntime
-
-    onnxruntime.disable_telemetry_events()
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1  # a batch a core scales better
-    options.log_severity_level = 4
-    options.add_session_config_entry("session.x64quantprecision", str(int(is_wary)))
-    return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
-
-
-def _sums_overflow(folder: Path) -> bool:
-    """The fastest 8-bit products do, silently, on x86 processors that lack VNNI."""
-    ones = np.ones((TRIAL_WIDTH, TRIAL_WIDTH), np.float32)
-    (sums,) = _session(folder / "trial.onnx", is_wary=False).run(None, {"states": ones})
-    return not np.allclose(sums, TRIAL_WIDTH, rtol=1e-3)
-
-
 class Transformer:
     def __init__(self, folder: Path) -> None:
+        from wsi_core.encoder.layers import Layers
+
         self.shape, self.splitter = Shape.load(folder), Splitter(folder)
-        self._session = _session(folder / "graph.onnx", is_wary=_sums_overflow(folder))
+        self._layers = Layers(folder, self.shape.layers, self.shape.heads, self.shape.epsilon)
         self._arrays = {path.stem: load_array(folder, path.stem) for path in folder.glob("*.npy")}
 
     def split(self, line: Context, reach: int = REACH) -> Pieces:
@@ -128,7 +114,7 @@ class Transformer:
 
     def head(self, states: Sequence[np.ndarray] | np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """From (layers, words, width) to the words' sense vectors and chances of each class."""
-        features = np.hstack([states[depth - 1] for depth in self.shape.depths])
+        features = np.hstack(list(states))
         outputs = features @ self._arrays["head"] + self._arrays["head_bias"]
         senses, classes = np.hsplit(outputs, [-len(WORD_CLASSES)])
         return unit(senses), softmax(classes, axis=1)
@@ -162,22 +148,22 @@ class Transformer:
         sees: np.ndarray,
         probes: np.ndarray,
     ) -> list[np.ndarray]:
-        """For each layer, (lines, probes, width): the mean state of each probe's tokens.
+        """For each layer that is read, (lines, probes, width): the mean of each probe's tokens.
 
         The first three are (lines, tokens). `sees` (lines, tokens, tokens) says who sees whom.
         """
-        arrays, is_read = self._arrays, probes.any(axis=1)
+        arrays, shape = self._arrays, self.shape
         bias = arrays["distance_bias"][:, places[:, :, None], places[:, None]].swapaxes(0, 1)
         bias = np.where(sees[:, None], bias, np.float32(_HIDDEN))
+        embedded = (arrays["pieces"][ids] + arrays["positions"][places]).reshape(ids.size, -1)
+        added = {shape.casing_layer: arrays["casings"][casings.ravel()]} if shape.is_tuned else {}
+        lines, tokens = np.nonzero(probes.any(axis=1))
+        spread = np.zeros((*ids.shape, shape.width), np.float32)
         pooling = (probes / probes.sum(axis=2, keepdims=True).clip(1)).astype(np.float32)
-        read = np.argsort(~is_read, axis=1, kind="stable")[:, : is_read.sum(axis=1).max()]
-        inputs = {
-            "embedded": arrays["pieces"][ids] + arrays["positions"][places],
-            "attention_bias": np.ascontiguousarray(bias),
-            "pooling": pooling,
-            "chosen": np.eye(ids.shape[1], dtype=np.float32)[read],
-            "chosen_bias": np.take_along_axis(bias, read[:, None, :, None], axis=2),
-            "chosen_pooling": np.take_along_axis(pooling, read[:, None], axis=2),
-        }
-        inputs |= {"casing": arrays["casings"][casings]} if self.shape.is_tuned else {}
-        return self._session.run(None, inputs)
+        pooled = []
+        layers = self._layers.run(embedded, bias, lines * ids.shape[1] + tokens, added)
+        for depth, states in enumerate(layers, 1):
+            if depth in shape.depths or not shape.is_tuned:
+                spread[lines, tokens] = states
+                pooled.append(pooling @ spread)
+        return pooled
