@@ -3,20 +3,23 @@
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
+from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
 from threadpoolctl import threadpool_limits
 
 from wsi_core.errors import LostCluster, MissingExtra, WsiError
+from wsi_core.interpreter import tune_interpreter
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
 _CONNECT_SECONDS = 4
+_TASKS_ON_A_CLUSTER = 32
 
 
 @dataclass(frozen=True)
@@ -33,13 +36,7 @@ class Workers:
     def threads(self, work: Callable[[Task], Result], tasks: Iterable[Task]) -> Iterator[Result]:
         """Work in this process's memory, which must release the GIL to gain from it."""
         with ThreadPoolExecutor(self.count) as pool:
-            running: deque[Future[Result]] = deque()
-            for task in tasks:
-                running.append(pool.submit(work, task))
-                if len(running) > 2 * self.count:  # bounds memory, and the wait after a failure
-                    yield running.popleft().result()
-            while running:
-                yield running.popleft().result()
+            yield from _in_order(partial(pool.submit, work), tasks, 2 * self.count)
 
     def shards(
         self, work: Callable[[Task], Result], tasks: Sequence[Task], *, processes: bool = False
@@ -52,20 +49,40 @@ class Workers:
             futures = self.cluster.map(_on_one_core, [work] * len(tasks), tasks, pure=False)
             return (future.result() for future in futures)
         if processes and self.count > 1 and len(tasks) > 1:
-            return self._processes(work, tasks)
+            return self._processes(work, tasks, min(self.count, len(tasks)), len(tasks))
         return self.threads(work, tasks)
 
-    def _processes(self, work: Callable[[Task], Result], tasks: Sequence[Task]) -> Iterator[Result]:
+    def stream(self, work: Callable[[Task], Result], tasks: Iterable[Task]) -> Iterator[Result]:
+        """As `shards` with processes, for more tasks than memory would hold at once."""
+        if self.cluster is None:
+            return self._processes(work, tasks, self.count, 2 * self.count)
+        submit = partial(self.cluster.submit, _on_one_core, work, pure=False)
+        return _in_order(submit, tasks, _TASKS_ON_A_CLUSTER)
+
+    @staticmethod
+    def _processes(
+        work: Callable[[Task], Result], tasks: Iterable[Task], count: int, ahead: int
+    ) -> Iterator[Result]:
         # Unlike multiprocessing, loky does not run the calling script again in each process.
         from joblib.externals.loky import ProcessPoolExecutor
 
-        pool = ProcessPoolExecutor(
-            min(self.count, len(tasks)), initializer=_follow, initargs=(os.getpid(),)
-        )
+        alone = {"LOKY_MAX_CPU_COUNT": "1"}  # or each would start a thread on every core
+        pool = ProcessPoolExecutor(count, initializer=_follow, initargs=(os.getpid(),), env=alone)
         try:
-            yield from pool.map(_on_one_core, [work] * len(tasks), tasks)
+            yield from _in_order(partial(pool.submit, _on_one_core, work), tasks, ahead)
         finally:
             pool.shutdown(kill_workers=True)
+
+
+def _in_order(submit: Callable[[Task], Any], tasks: Iterable[Task], ahead: int) -> Iterator[Any]:
+    """`ahead` bounds memory, and the wait after a failure."""
+    running: deque[Any] = deque()
+    for task in tasks:
+        running.append(submit(task))
+        if len(running) > ahead:
+            yield running.popleft().result()
+    while running:
+        yield running.popleft().result()
 
 
 def _on_one_core(work: Callable[[Task], Result], task: Task) -> Result:
@@ -85,6 +102,7 @@ def _follow(parent: int) -> None:
             psutil.Process(parent).wait()
         os._exit(1)
 
+    tune_interpreter()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C
     threading.Thread(target=watch, daemon=True).start()
 

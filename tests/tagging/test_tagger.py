@@ -9,7 +9,7 @@ from tests.conftest import planted_documents
 from wsi_core import WsiError
 from wsi_core.reading.documents import Context
 from wsi_core.tagging import lexicon
-from wsi_core.tagging.decisions import paired_products
+from wsi_core.tagging.kernel import paired_products, strongest_terms
 from wsi_core.tagging.tagger import Tagger
 
 MONEY = "The loan and the credit of the bank pay interest on a deposit."
@@ -82,6 +82,19 @@ def test_the_compiled_products_match_numpy():
     rows, columns = rng.integers(30, size=(2, 25_000))
     expected = (left @ right.T)[rows, columns]
     assert paired_products(left, rows, right, columns) == pytest.approx(expected, abs=1e-4)
+
+
+def test_cues_are_the_distinct_terms_that_pull_most():
+    rng = np.random.default_rng(0)
+    terms, senses = rng.integers(1, 12, (200, 9), np.int32), rng.integers(-1, 4, 200)
+    weights = rng.normal(size=terms.shape).clip(0).astype(np.float32)
+    vectors, directions = rng.integers(-99, 99, (12, 17), np.int8), rng.normal(size=(4, 17))
+    cues = np.zeros((200, 3), np.int32)
+    strongest_terms(terms, weights, vectors, directions.astype(np.float32), senses, cues)
+    for own, weight, sense, found in zip(terms, weights, senses, cues, strict=True):
+        pulls = weight * (vectors[own] @ directions[sense]) * (sense >= 0)
+        ranked = dict.fromkeys(own[at] for at in np.argsort(-pulls) if pulls[at] > 0)
+        assert list(found) == [*ranked, 0, 0, 0][:3]
 
 
 def test_growing_trees_stores_the_lexicon(grown):

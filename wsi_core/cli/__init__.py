@@ -12,6 +12,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from wsi_core.errors import WsiError
+from wsi_core.interpreter import tune_interpreter
 
 _COMMANDS = (
     *("app", "build", "info", "topics", "senses", "induce", "trees", "tag", "compare"),
@@ -43,6 +44,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     args = _parser().parse_args(arguments)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # a pipe on Windows cannot hold most scripts
+    tune_interpreter()
     try:
         args.run(args)
     except BrokenPipeError:

@@ -9,7 +9,8 @@ from wsi_core.numeric import unit
 from wsi_core.text.indexed import Mentions
 
 REACH = 24  # tokens a side, with punctuation and function words
-_TOKENS_WORTH_COMPILING = 1_000_000  # so that a newcomer's first page never waits for numba
+# So that a newcomer's first page never waits for numba.
+_MENTIONS_WORTH_COMPILING, _TOKENS_WORTH_COMPILING = 2500, 1_000_000
 _HASH = 1_000_003 ** np.arange(1, 9)  # wraps around, as a hash should
 _DISTANCES = np.abs(np.r_[-REACH:0, 1 : REACH + 1])
 _NEARNESS = (1 / (1 + _DISTANCES / 4)).astype(np.float32)
@@ -34,7 +35,10 @@ def bags(terms: np.ndarray, weights: np.ndarray, size: int) -> csr_array:
 def context_sums(space: Space, mentions: Mentions) -> np.ndarray:
     """(mentions, dimensions), of any length; zero where the model knows no word of the context."""
     terms, weights = weighted_windows(space, mentions)
-    if len(mentions.text.terms) < _TOKENS_WORTH_COMPILING:
+    if (
+        len(mentions) < _MENTIONS_WORTH_COMPILING
+        and len(mentions.text.terms) < _TOKENS_WORTH_COMPILING
+    ):
         return bags(terms, weights, len(space.vectors)) @ space.vectors
     from wsi_core.dive.sums import weighted_sums
 

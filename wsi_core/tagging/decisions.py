@@ -23,7 +23,6 @@ DISCARDED = "you discarded its sense"
 NOT_ASKED = "word not asked for"
 CLASS_NAMES = (*WORD_CLASSES.values(), "")
 _COLUMNS = ("firsts", "lasts", "choices", "confidences", "cues", "classes")
-_PAIRS_WORTH_COMPILING = 20_000
 
 
 class Answer(NamedTuple):
@@ -156,17 +155,6 @@ class Decisions:
         return list(map(Tag.with_entry, tags, self.entries)) if self.entries else tags
 
 
-def paired_products(
-    left: np.ndarray, rows: np.ndarray, right: np.ndarray, columns: np.ndarray
-) -> np.ndarray:
-    """`(left @ right.T)[rows, columns]`, without the rest of the product."""
-    if len(rows) < _PAIRS_WORTH_COMPILING:
-        return np.vecdot(left[rows], right[columns])
-    from wsi_core.tagging import kernel
-
-    return kernel.paired_products(left, rows.astype(np.int64), right, columns)
-
-
 def cue_directions(sense_vectors: np.ndarray) -> np.ndarray:
     """What sets each of a word's senses apart from the others, among the word vectors."""
     directions = unit(sense_vectors.astype(np.float32))
@@ -177,15 +165,8 @@ def deciding_terms(
     space: Space, mentions: Mentions, directions: np.ndarray, senses: np.ndarray
 ) -> np.ndarray:
     """(mentions, CUES) terms, padded with 0, that pull most along each mention's direction."""
-    terms, pulls = weighted_windows(space, mentions)
-    pulls[senses < 0] = 0
-    places = np.flatnonzero(pulls)
-    own = senses[places // pulls.shape[1]]
-    pulls.flat[places] *= paired_products(space.vectors, terms.take(places), directions, own)
-    cues = np.zeros((len(mentions), CUES), np.int32)
-    rows = np.arange(len(mentions))
-    for cue in cues.T:
-        best = pulls.argmax(axis=1)
-        cue[:] = terms[rows, best] * (pulls[rows, best] > 0)
-        pulls *= terms != cue[:, None]
+    from wsi_core.tagging.kernel import strongest_terms
+
+    cues, own = np.zeros((len(mentions), CUES), np.int32), senses.astype(np.int64)
+    strongest_terms(*weighted_windows(space, mentions), space.vector_bytes, directions, own, cues)
     return cues

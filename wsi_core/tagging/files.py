@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
-from itertools import islice
+from itertools import tee
 from pathlib import Path
 
 import numpy as np
@@ -30,15 +30,15 @@ from wsi_core.tagging.rows import column_names, mention_table
 from wsi_core.tagging.tables import tag_tables
 from wsi_core.tagging.tagger import Tagger
 from wsi_core.text.targets import with_checked_targets
-from wsi_core.workers import Workers, start_workers
+from wsi_core.workers import start_workers
 
-_BATCH_CHARACTERS = 2_000_000
-_SLOW_BATCH_CHARACTERS = 400_000  # three seconds
+_BATCH_CHARACTERS = 4_000_000
+_SLOW_BATCH_CHARACTERS = 200_000  # three seconds
 _OVERHEAD = 50  # characters a piece, so that a batch of tiny texts stays small too
 _ANNOTATED_WEIGHT = 6
 _BYTES_WORTH_ALL_TREES = 500_000
 _SLOW_BYTES_WORTH_ALL_TREES = 50_000
-_BATCHES_A_WAVE = 32
+_SLOW_BYTES_WORTH_PROCESSES = 1_000_000
 _PASSAGES_A_BATCH = 20
 
 
@@ -55,7 +55,7 @@ class Report:
 
 @dataclass(frozen=True)
 class _Job:
-    """All that a worker on another machine needs to know."""
+    """All that a worker in another process needs to know."""
 
     model: Path
     model_id: str
@@ -123,10 +123,14 @@ def tag_files(
                 method=tagger.method.name, workers=workers, scheduler=scheduler, progress=progress
             )
             Lexicon.whole(model, tagger.method, k, pool, progress)
-        size = _SLOW_BATCH_CHARACTERS if tagger.method.is_slow else _BATCH_CHARACTERS
-        batches = _batches(model, sources, size, report, progress)
+        most = _SLOW_BATCH_CHARACTERS if tagger.method.is_slow else _BATCH_CHARACTERS
+        batches, copies = tee(_batches(model, sources, most, report, progress))
+        decided: Iterator[Decisions | None] = (None for _ in copies)
+        is_long = tagger.method.is_slow and size > _SLOW_BYTES_WORTH_PROCESSES and pool.count > 1
+        if pool.cluster or is_long:
+            decided = pool.stream(partial(_decide_remotely, job), copies)
         finish = partial(_finish, tagger, table_format, with_context)
-        chunks = pool.threads(finish, _started(pool, job, batches))
+        chunks = pool.threads(finish, zip(batches, decided, strict=True))
         with new_file(out) as file:
             columns = column_names(with_context, matcher is not None)
             table_format.write(file, columns, _counted(chunks, report))
@@ -187,16 +191,6 @@ def _passages(batch: Sequence[Piece]) -> list[str]:
     text = " ".join(piece.document.text for piece in batch)
     starts = range(0, len(text), max(PASSAGE, len(text) // _PASSAGES_A_BATCH))
     return [text[start : start + PASSAGE] for start in starts]
-
-
-def _started(
-    pool: Workers, job: _Job, batches: Iterator[list[Piece]]
-) -> Iterator[tuple[list[Piece], Decisions | None]]:
-    """Each batch, with what the cluster decided about it, if there is one."""
-    if pool.cluster is None:
-        yield from ((pieces, None) for pieces in batches)
-    while wave := list(islice(batches, _BATCHES_A_WAVE)):
-        yield from zip(wave, pool.shards(partial(_decide_remotely, job), wave), strict=True)
 
 
 def _finish(

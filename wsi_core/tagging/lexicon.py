@@ -23,7 +23,6 @@ from wsi_core.tagging.decisions import (
     Decisions,
     cue_directions,
     deciding_terms,
-    paired_products,
 )
 from wsi_core.text.indexed import Mentions
 from wsi_core.workers import Workers
@@ -105,6 +104,8 @@ class Lexicon:
 
     def _choose(self, entries: np.ndarray, descriptions: np.ndarray) -> tuple[np.ndarray, ...]:
         """Each mention's option, and the chance of that option's sense."""
+        from wsi_core.tagging.kernel import paired_products
+
         options, chances = self._first_options[entries], np.ones(len(entries), np.float32)
         rows = np.flatnonzero(self.widths[entries] > 1)
         ranges = np.stack([np.zeros(len(rows), np.int64), self.firsts[entries[rows]]], axis=1)
@@ -130,6 +131,8 @@ class Lexicon:
         return options, chances
 
     def decide(self, method: Method, mentions: Mentions) -> Decisions:
+        """In order of word, so that each word's weights are fetched from memory once."""
+        mentions = mentions[np.argsort(self._entries(mentions), kind="stable")]
         found = self.classify(method, mentions)
         entries, cues = self._entries(mentions), np.zeros((len(mentions), CUES), np.int32)
         chose = np.flatnonzero((self.sizes[entries] > 1) & (found.senses >= 0))

@@ -86,9 +86,6 @@ class Tagger:
         for headword in self.headwords:
             self.model.induce(headword, encoder=self.encoder, progress=progress)
 
-    def tag(self, text: str) -> list[Tag]:
-        return self.tag_texts([text])[0]
-
     def tag_texts(self, texts: Sequence[str], progress: Progress = silent) -> list[list[Tag]]:
         """The tags of each text."""
         if self.encoder:
