@@ -14,7 +14,7 @@ from pages.shared.models import model_picker, open_model, served_folder
 from pages.shared.scripts import SCRIPTS, preload
 from pages.shared.starters import starter_words
 from pages.word.previews import PREVIEWS
-from pages.word.session import ACTIONS
+from pages.word.session import ACTIONS, ACTIVITY
 from wsi_core.errors import WsiError
 from wsi_core.figures.explorer import every_cut
 from wsi_core.storage.home import ASSETS
@@ -82,7 +82,10 @@ async def lifespan(_: st.App) -> AsyncIterator[None]:
 
 
 app = st.App(
-    main, routes=[SCRIPTS, ACTIONS, PREVIEWS], lifespan=lifespan, on_script_error=show_error
+    main,
+    routes=[SCRIPTS, ACTIONS, ACTIVITY, PREVIEWS],
+    lifespan=lifespan,
+    on_script_error=show_error,
 )
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ import { outbox } from "./outbox.js";
 const REPEATABLE = ["undo", "redo", "reorder", "look"];
 let lastClick = null;
 
-export const number = (value) => value.toLocaleString("en");
+export const number = new Intl.NumberFormat("en").format;
 export const counted = (value, noun) => `${number(value)} ${noun}${value === 1 ? "" : "s"}`;
 
 export function percent(share) {

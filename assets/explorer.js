@@ -5,9 +5,11 @@ import { Deck } from "./cards.js";
 import { element, library } from "./dom.js";
 import { outbox } from "./outbox.js";
 import { NetworkPanel, TreePanel } from "./panels.js";
+import { themeColour } from "./picture.js";
 import { previews } from "./previews.js";
 
 const NOTICE_TIME = 9000; // ms
+const ACTIVITY_TIME = 500; // ms between two reports
 
 // Both download while the first scene is read.
 const libraries = { tree: library("plotly"), network: library("vis-network") };
@@ -27,20 +29,19 @@ class Explorer extends Part {
     this.listening = new AbortController();
     const { signal } = this.listening;
     addEventListener("keydown", (event) => this.shortcut(event), { signal });
+    for (const type of ["keydown", "input", "pointerdown"])
+      addEventListener(type, () => this.reportActivity(), { signal, capture: true });
     addEventListener("beforeunload", (event) => this.leave(event), { signal });
     addEventListener("pagehide", () => this.deck.save(), { signal });
     document.addEventListener("visibilitychange", () => this.deck.save(), { signal });
     outbox.addEventListener("change", () => this.drawStatus(), { signal });
     previews.addEventListener("change", () => this.paint(), { signal });
-    for (const [name, Panel] of [
-      ["network", NetworkPanel],
-      ["tree", TreePanel],
-    ]) {
+    Object.entries({ network: NetworkPanel, tree: TreePanel }).forEach(([name, Panel], place) => {
       libraries[name].then(() => {
-        this.panels.push(new Panel(this, name));
+        this.panels.splice(place, 0, new Panel(this, name));
         this.paint();
       });
-    }
+    });
   }
 
   destroy() {
@@ -55,6 +56,14 @@ class Explorer extends Part {
     if (!this.deck.save() || outbox.isOverdue) event.preventDefault();
   }
 
+  /** The server stops reading the word's other lines meanwhile, and leaves the cores to us. */
+  reportActivity() {
+    const { sampledFrom, session } = this.scene;
+    if (!sampledFrom || performance.now() - this.reported < ACTIVITY_TIME) return;
+    this.reported = performance.now();
+    navigator.sendBeacon(new URL(`../activity/${session}`, import.meta.url));
+  }
+
   get maxK() {
     return this.scene.tree.frames.length;
   }
@@ -65,6 +74,7 @@ class Explorer extends Part {
     // An answer to an earlier position must not pull the slider from under the hand.
     if (isNewTree || !(this.isHeld || this.isWaiting)) this.k = this.sentK = k;
     this.treeId = tree.id;
+    [this.ink, this.paper] = ["text", "background"].map((name) => themeColour(this.root, name));
     previews.reset(this.scene);
     previews.follow(this.isHeld ? this.k : null);
     this.find("word").textContent = word;
@@ -95,6 +105,7 @@ class Explorer extends Part {
   drag(k) {
     if (k === this.k) return;
     this.k = k;
+    this.reportActivity();
     this.pendingPaint ??= requestAnimationFrame(() => {
       this.pendingPaint = null;
       if (this.isHeld) previews.follow(this.k);
@@ -109,11 +120,12 @@ class Explorer extends Part {
   paint() {
     const { tree, frame, k } = this.scene;
     const preview = this.k === k ? null : tree.frames[this.k - 1];
+    // The network goes first: it measures the page, which is quick only while that is unchanged.
+    for (const panel of this.panels) panel.show(preview ?? frame);
     this.slider.value = this.k;
     this.find("count").textContent = counted(this.k, "sense");
     this.deck.show(preview, previews.latest?.senses);
     this.drawFiner(preview ? null : this.scene.finer);
-    for (const panel of this.panels) panel.show(preview ?? frame);
     this.root.dataset.k = this.k;
   }
 

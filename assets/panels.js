@@ -1,10 +1,11 @@
 // The plotly tree and the pyvis network. Python lays both out; a frame only recolours them.
 
 import { shape } from "./dom.js";
-import { plotlySvg, saveButtons, themeColour, uncropped } from "./picture.js";
+import { plotlySvg, saveButtons, uncropped } from "./picture.js";
 
 const ROW = 13; // pixels: a tree with more leaves than fit scrolls
 const LINE_HEIGHT = 1.28; // of a label, in font sizes
+const [LABEL_GAP, LABEL_DROP] = [4, 0.35]; // as in plotly: pixels, and font sizes
 const GRIP = 0.97; // to the right of this, a click is on a leaf and not on the cut
 const SETTLING = 200; // ms without a new frame, after which plotly draws the tree again
 
@@ -18,26 +19,31 @@ const badge = (x, y, radius, colour, ink, text) => [
 ];
 
 class Panel {
+  room = {};
+
   constructor(explorer, name) {
     Object.assign(this, { explorer, node: explorer.find(name) });
     const fileName = () => `${explorer.scene.fileName}-${name}`;
     explorer.find(`save-${name}`).append(...saveButtons(fileName, () => this.svg()));
-    this.observer = new ResizeObserver(() => this.frame && this.show(this.frame));
+    // Asking for the size while painting would make the browser lay the page out twice.
+    this.observer = new ResizeObserver(() => {
+      const { clientWidth: width, clientHeight: height } = this.node.parentNode;
+      this.room = { width, height };
+      if (this.frame) this.show(this.frame);
+    });
     this.observer.observe(this.node.parentNode);
   }
 
-  colour(name) {
-    return themeColour(this.node, name);
-  }
-
   show(frame) {
-    const { tree, word } = this.explorer.scene;
-    const { clientWidth: width, clientHeight: height } = this.node.parentNode;
-    const setting = [tree.id, width, height, this.colour("text")].join();
+    const { scene, ink } = this.explorer;
+    const { tree, word } = scene;
+    const { width, height } = this.room;
+    const setting = [tree.id, width, height, ink].join();
     const state = setting + JSON.stringify(frame.traces);
+    this.frame = frame;
     if (state === this.state || !width) return;
     const isNew = setting !== this.setting;
-    Object.assign(this, { frame, setting, state });
+    Object.assign(this, { setting, state });
     if (isNew) this.prepare(tree, width, height);
     this.recolour(
       frame,
@@ -62,29 +68,33 @@ export class TreePanel extends Panel {
     Object.assign(this.layout, { width, height: Math.max(height - 1, ROW * dots.x.length) });
     const row = (this.layout.height - layout.margin.t - layout.margin.b) / (dots.x.length + 0.4);
     const squeeze = Math.min(1, row / LINE_HEIGHT / layout.font.size);
-    this.layout.font.color = this.colour("text");
+    this.layout.font.color = this.explorer.ink;
     this.layout.font.size *= squeeze;
     this.sizes = dots.marker.size.map((size) => size * squeeze);
     this.isPlotted = false;
   }
 
   recolour({ traces }, color) {
-    const { dots, config } = this.explorer.scene.tree;
+    const { dots } = this.explorer.scene.tree;
     this.traces = [...traces, { ...dots, marker: { ...dots.marker, color, size: this.sizes } }];
-    const plot = () => {
-      Plotly.react(this.node, structuredClone(this.traces), this.layout, config);
-      this.node.querySelector(".sketch")?.remove();
-      this.isPlotted = true;
-    };
     clearTimeout(this.settling);
-    if (!this.isPlotted) return plot();
+    const { width, height } = this.node.layout ?? {};
+    if (width !== this.layout.width || height !== this.layout.height) return this.plot();
     this.sketch();
-    this.settling = setTimeout(plot, SETTLING);
+    this.settling = setTimeout(() => this.plot(), SETTLING);
   }
 
-  /** Plotly takes 25 ms to redraw. While the cut moves, the same traces go straight into its SVG. */
+  plot() {
+    const { config } = this.explorer.scene.tree;
+    clearTimeout(this.settling);
+    Plotly.react(this.node, structuredClone(this.traces), this.layout, config);
+    this.node.querySelector(".sketch")?.remove();
+    this.isPlotted = true;
+  }
+
+  /** Plotly takes 25 ms to redraw. Until all is still, the same traces go straight into its SVG. */
   sketch() {
-    const { margin, width, height, xaxis, yaxis } = this.layout;
+    const { margin, width, height, font, xaxis, yaxis } = this.layout;
     const scale =
       ([from, to], start, end) =>
       (value) =>
@@ -116,8 +126,16 @@ export class TreePanel extends Panel {
       };
       return shape("path", { d: x.map(step).join(""), fill: "none", ...stroke });
     });
+    const { labels } = this.explorer.scene.tree;
+    const label = (row, at) => {
+      const style = `font:${font.size}px ${font.family};fill:${font.color}`;
+      const place = { x: width - margin.r + LABEL_GAP, y: down(row) + LABEL_DROP * font.size };
+      return shape("text", { ...place, style }, labels[at]);
+    };
+    const own = this.isPlotted ? [] : yaxis.tickvals.map(label);
+    const kind = this.isPlotted ? "sketch" : "sketch labelled";
     this.node.querySelector(".sketch")?.remove();
-    this.node.querySelector(".cartesianlayer").append(shape("g", { class: "sketch" }, ...shapes));
+    this.node.querySelector(".cartesianlayer").append(shape("g", { class: kind }, ...shapes, ...own));
   }
 
   /** A pointer's position in the figure's own units. */
@@ -151,7 +169,8 @@ export class TreePanel extends Panel {
   }
 
   svg() {
-    return plotlySvg(this.node, this.colour("background"), structuredClone(this.traces));
+    this.plot();
+    return plotlySvg(this.node, this.explorer.paper);
   }
 
   destroy() {
@@ -180,8 +199,8 @@ export class NetworkPanel extends Panel {
     const [stretchX, stretchY] = [width / scale / across, height / scale / down];
     const placed = (node) => ({ ...node, x: node.x * stretchX, y: node.y * stretchY });
     const font = {
-      color: this.colour("text"),
-      strokeColor: this.colour("background"),
+      color: this.explorer.ink,
+      strokeColor: this.explorer.paper,
       strokeWidth: 3,
     };
     this.size = { width: width / scale, height: height / scale };
@@ -218,7 +237,6 @@ export class NetworkPanel extends Panel {
       ({ from, to }) => (numbers[from] === numbers[to] ? colours[from] : none),
       (color, edge) => ({ color, hover: color, highlight: color, opacity: edge.color.opacity }),
     );
-    this.network.redraw();
   }
 
   /** Each node as it is on screen, with its sense's number. */
@@ -236,7 +254,7 @@ export class NetworkPanel extends Panel {
   }
 
   drawNumbers(context) {
-    const font = `700 11px ${getComputedStyle(this.node).fontFamily}`;
+    const font = `700 11px ${this.explorer.scene.tree.layout.font.family}`;
     Object.assign(context, { font, textAlign: "center", textBaseline: "middle" });
     for (const { x, y, sense, ink } of this.placed()) {
       context.fillStyle = ink;
@@ -264,10 +282,10 @@ export class NetworkPanel extends Panel {
       }),
       ...nodes.flatMap(({ x, y, size, paint, sense, ink, label }) => [
         ...badge(x, y, size, paint, ink, sense),
-        shape("text", { x, y: y + size + 13, fill: this.colour("text"), "font-size": 12 }, label),
+        shape("text", { x, y: y + size + 13, fill: this.explorer.ink, "font-size": 12 }, label),
       ]),
     );
-    return uncropped(picture, this.colour("background"));
+    return uncropped(picture, this.explorer.paper);
   }
 
   destroy() {

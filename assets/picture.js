@@ -31,11 +31,11 @@ export function uncropped(picture, background) {
 }
 
 /** A plotly chart as it is on screen, on a solid background, as a data URL. */
-export async function plotlySvg(plot, background, data = plot.data) {
+export async function plotlySvg(plot, background) {
   if (!window.Plotly) await library("plotly");
   const layout = { ...plot.layout, paper_bgcolor: background };
   const size = { width: plot.clientWidth, height: plot.clientHeight };
-  const svg = await Plotly.toImage({ data, layout }, { format: "svg", imageDataOnly: true, ...size });
+  const svg = await Plotly.toImage({ data: plot.data, layout }, { format: "svg", imageDataOnly: true, ...size });
   return uncropped(new DOMParser().parseFromString(svg, "image/svg+xml").documentElement, background);
 }
 

@@ -22,6 +22,7 @@ from wsi_core.model import Model
 from wsi_core.senses.cut import Cut
 
 _PAINTING = 0.4  # seconds in which the browser has the cores, to draw what it was sent
+_POLL_SECONDS, _REDRAW_SECONDS = 0.05, 1.0
 TABS = {"": "Lines", "shares": "By year, genre or corpus", "company": "Collocations and neighbours"}
 
 
@@ -88,17 +89,23 @@ def show_word(session: Session, model: Model, cut: Cut, view: View) -> DeltaGene
     return status
 
 
-def read_the_rest(model: Model, cut: Cut, status: DeltaGenerator) -> None:
+def read_the_rest(session: Session, model: Model, cut: Cut, status: DeltaGenerator) -> None:
     """Last of all, so that the page works meanwhile. What is read is kept if a click cuts in."""
     lines = len(cut.induction.mentions)
     told = f"Counts are from a sample of {lines:,} lines. Reading the rest"
 
     def report(_: str, done: float) -> None:
-        status.caption(f":orange[{told}: {done:.0%}]")
+        nonlocal shown
+        while time.monotonic() < session.busy_until:
+            time.sleep(_POLL_SECONDS)
+        if time.monotonic() - shown > _REDRAW_SECONDS:
+            status.caption(f":orange[{told}: {done:.0%}]")
+            shown = time.monotonic()
+        st.session_state.get("word")  # Streamlit gives up a run here, if the person has gone on
 
+    shown = -_REDRAW_SECONDS
     report("", 0)
-    time.sleep(_PAINTING)
-    report("", 0)  # where a run is given up, if the person has gone on
+    session.busy_until = time.monotonic() + _PAINTING
     with showing_errors():
         model.induce(cut.induction.headword, method=cut.induction.method.name, progress=report)
         st.rerun()
@@ -142,4 +149,4 @@ with bar:
 status = show_word(session, model, cut, view)
 note_place(cut.word)
 if is_unfinished:
-    read_the_rest(model, cut, status)
+    read_the_rest(session, model, cut, status)

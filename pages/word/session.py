@@ -1,6 +1,7 @@
 """Carries out what a person does in the explorer and the concordance."""
 
 import logging
+import time
 from dataclasses import dataclass, field, replace
 from secrets import token_urlsafe
 from threading import Lock
@@ -37,6 +38,7 @@ _EDITS = (
 )
 # Made twice, these would do twice as much. They apply only to the word as it was on show.
 _COUNTING = ("undo", "redo", "split", "create", "create_by_rule")
+_BUSY_SECONDS = 1.0  # twice the time between the browser's signs of activity
 
 _sessions: WeakValueDictionary[str, "Session"] = WeakValueDictionary()
 
@@ -60,6 +62,7 @@ class Session:
     notice: dict[str, Any] | None = None
     revision: int = 0  # of that word in the inventory
     done: int = 0  # the number of the last action carried out
+    busy_until: float = 0.0  # the person is dragging or typing, so other work should wait
     lock: Lock = field(default_factory=Lock)
     token: str = field(default_factory=token_urlsafe)
     successors: dict[tuple[str, int], int] = field(default_factory=dict)  # revisions, by own edits
@@ -167,7 +170,14 @@ async def _receive(request: Request) -> Response:
     return Response(status_code=204)
 
 
+async def _note_activity(request: Request) -> Response:
+    if session := find_session(request):
+        session.busy_until = time.monotonic() + _BUSY_SECONDS
+    return Response(status_code=204)
+
+
 ACTIONS = Route("/actions/{token}", _receive, methods=["POST"])
+ACTIVITY = Route("/activity/{token}", _note_activity, methods=["POST"])
 
 
 def open_session(model: Model) -> Session:

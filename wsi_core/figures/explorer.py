@@ -37,6 +37,7 @@ def every_cut(induction: Induction) -> Raw:
     scene = {
         "id": token_hex(8),
         "layout": dendrogram.layout(),
+        "labels": dendrogram.labels,
         "config": PLOTLY_CONFIG | {"displayModeBar": False},
         "dots": dendrogram.dots(one_sense),
         "cutPlaces": dendrogram.cut_places,

@@ -66,6 +66,10 @@ class Dendrogram:
         stops = [-_STEM, *self.places[: self.tree.max_k - 1 : -1], 1.0]
         return np.convolve(stops, [0.5, 0.5], "valid").round(4).tolist()
 
+    @cached_property
+    def labels(self) -> list[str]:
+        return list(map(_short_label, self.leaves))
+
     def traces(self, numbers: np.ndarray, k: int | None) -> list[dict[str, Any]]:
         """Branches and badges for these sense numbers, one a leaf. `k` places the cut line."""
         under = np.where(self.tree.members > 0, numbers, np.nan)
@@ -178,7 +182,7 @@ class Dendrogram:
                 "ticklabelstandoff": 3,
                 "ticklabeloverflow": "allow",  # spares measuring every label
                 "tickvals": self.rows[:size],
-                "ticktext": [plotly_text(_short_label(leaf)) for leaf in self.leaves],
+                "ticktext": list(map(plotly_text, self.labels)),
             },
         }
 

@@ -20,7 +20,7 @@ from wsi_core.text.indexed import Mentions
 from wsi_core.workers import Workers
 
 _BATCH = 1000  # mentions described at once, which stay in the cache
-_SLOW_BATCH = 125  # a fifth of a second, after which a page can turn to something else
+_SLOW_BATCH = 60  # a tenth of a second, after which a page can turn to something else
 
 
 class Method(Protocol):
