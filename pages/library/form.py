@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from html import escape
 from pathlib import Path
+from threading import Thread
 
 import streamlit as st
 
@@ -12,6 +13,7 @@ from pages.library.reading import choose_reading, preview_of
 from pages.library.wording import disk_size, rough_words
 from pages.shared.feedback import warn
 from pages.shared.text import plain
+from wsi_core.encoder.encoder import warm_up
 from wsi_core.library import jobs
 from wsi_core.library.models import (
     LONGEST_NAME,
@@ -85,6 +87,8 @@ def show_form(models: Sequence[Listing]) -> None:
             seed=seed,
             keep_repeats=keep_repeats,
         )
+        if language and language.code == "en":
+            Thread(target=warm_up, daemon=True).start()  # for the new model's first word
         st.session_state["has_new_build"] = True
         st.rerun()
     if namesake and not namesake.is_own:

@@ -93,15 +93,18 @@ def _thin_rows(
     budgets: np.ndarray,
     phases: np.ndarray,
     contexts: int,
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    new_offsets = np.zeros(len(rows) + 1, np.int64)
-    room = budgets.sum() + 2 * len(rows) + 1
-    new_columns, new_values = np.empty(room, np.uint16), np.empty(room, np.float32)
+    new_offsets: np.ndarray,
+    new_columns: np.ndarray,
+    new_values: np.ndarray,
+) -> None:
+    """In plain loops, since each of NumPy's functions adds to a newcomer's wait for numba."""
     kept = 0
-    for place, row in enumerate(rows):
-        start = offsets[row]
-        end = start + np.searchsorted(columns[start : offsets[row + 1]], contexts)
-        threshold = values[start:end].astype(np.float64).sum() / budgets[place]
+    for place in range(len(rows)):
+        start = end = offsets[rows[place]]
+        total = 0.0
+        while end < offsets[rows[place] + 1] and columns[end] < contexts:
+            total, end = total + values[end], end + 1
+        threshold = total / budgets[place]
         carried = phases[place] * threshold
         for entry in range(start, end):
             carried += min(values[entry], threshold)
@@ -110,7 +113,6 @@ def _thin_rows(
                 new_columns[kept], new_values[kept] = columns[entry], max(values[entry], threshold)
                 kept += 1
         new_offsets[place + 1] = kept
-    return new_offsets, new_columns[:kept].copy(), new_values[:kept].copy()
 
 
 def thin(counts: Counts, rows: np.ndarray, budgets: np.ndarray, contexts: int, seed: int) -> Counts:
@@ -119,8 +121,11 @@ def thin(counts: Counts, rows: np.ndarray, budgets: np.ndarray, contexts: int, s
     Entries above a row's threshold stay. The rest are drawn in proportion, at that weight.
     """
     phases = np.random.default_rng(seed).random(len(rows))
-    arrays = counts.offsets, counts.columns, counts.values
-    return Counts(*_thin_rows(*arrays, rows, budgets, phases, contexts), contexts)
+    room, offsets = budgets.sum() + 2 * len(rows) + 1, np.zeros(len(rows) + 1, np.int64)
+    columns, values = np.empty(room, np.uint16), np.empty(room, np.float32)
+    whole = counts.offsets, counts.columns, counts.values
+    _thin_rows(*whole, rows, budgets, phases, contexts, offsets, columns, values)
+    return Counts(offsets, columns[: offsets[-1]].copy(), values[: offsets[-1]].copy(), contexts)
 
 
 @njit(nogil=True, cache=True, fastmath=True)
@@ -129,7 +134,10 @@ def _ascend(
 ) -> None:
     """Step by the gradient's relative size, which needs no learning rate a word, and clip at 0."""
     for row in range(len(rows)):
-        floor = np.float32(_REVIVAL * max(rows[row].max(), 0.01))
+        largest = 0.01
+        for topic in range(rows.shape[1]):
+            largest = max(largest, rows[row, topic])
+        floor = np.float32(_REVIVAL * largest)
         for topic in range(rows.shape[1]):
             pull, push = up[row, topic], down[row, topic]
             relative = (pull - push) / (pull + push + np.float32(1e-9))

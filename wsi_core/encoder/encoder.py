@@ -39,6 +39,11 @@ def load_encoder(name: str = BUNDLED, progress: Progress = silent) -> "Encoder":
     return _opened(folder)
 
 
+def warm_up() -> None:
+    """Take now the seconds that the bundled encoder's first line would."""
+    load_encoder().transformer.warm_up()
+
+
 def is_ready(name: str, language: str) -> bool:
     """Whether this encoder can be used without a download."""
     origin = Origin.of(encoder_name(name, language))
@@ -62,7 +67,7 @@ def _prepare(origin: Origin, folder: Path) -> None:
         try:
             tuning = Tuning.load(origin.tuning) if origin.tuning else None
             convert(source, str(origin.base), tuning, draft)
-            list(Transformer(draft).read([Context.around("", "word", "")]))
+            Transformer(draft).warm_up()
         except (WsiError, OSError):
             raise
         except Exception as error:  # the tokenizer and the runtime raise nothing narrower

@@ -69,6 +69,9 @@ class Transformer:
         self._layers = Layers(folder, self.shape.layers, self.shape.heads, self.shape.epsilon)
         self._arrays = {path.stem: load_array(folder, path.stem) for path in folder.glob("*.npy")}
 
+    def warm_up(self) -> None:
+        self._readings([self.split(Context.around("", "word", ""))])
+
     def split(self, line: Context, reach: int = REACH) -> Pieces:
         left, form, right = line.parts
         before, splitter = left.rstrip(), self.splitter
