@@ -1,9 +1,10 @@
 """Tagging files: a table of contexts comes back filled in, and running text as a row a mention."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections import deque
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
-from itertools import tee
 from pathlib import Path
 
 import numpy as np
@@ -124,14 +125,12 @@ def tag_files(
             )
             Lexicon.whole(model, tagger.method, k, pool, progress)
         most = _SLOW_BATCH_CHARACTERS if tagger.method.is_slow else _BATCH_CHARACTERS
-        batches, copies = tee(_batches(model, sources, most, report, progress))
-        decided: Iterator[Decisions | None] = (None for _ in copies)
-        is_long = tagger.method.is_slow and size > _SLOW_BYTES_WORTH_PROCESSES and pool.count > 1
-        if pool.cluster or is_long:
-            decided = pool.stream(partial(_decide_remotely, job), copies)
-        finish = partial(_finish, tagger, table_format, with_context)
-        chunks = pool.threads(finish, zip(batches, decided, strict=True))
-        with new_file(out) as file:
+        batches = _batches(model, sources, most, report, progress)
+        is_long = tagger.method.is_slow and size > _SLOW_BYTES_WORTH_PROCESSES
+        is_shared = pool.cluster or (is_long and pool.count > 1 and _is_all_on_disk(tagger))
+        started = _started(pool, job, batches) if is_shared else ((own, None) for own in batches)
+        chunks = pool.threads(partial(_finish, tagger, table_format, with_context), started)
+        with closing(started), new_file(out) as file:
             columns = column_names(with_context, matcher is not None)
             table_format.write(file, columns, _counted(chunks, report))
     progress("Tagging", 1)
@@ -191,6 +190,27 @@ def _passages(batch: Sequence[Piece]) -> list[str]:
     text = " ".join(piece.document.text for piece in batch)
     starts = range(0, len(text), max(PASSAGE, len(text) // _PASSAGES_A_BATCH))
     return [text[start : start + PASSAGE] for start in starts]
+
+
+def _is_all_on_disk(tagger: Tagger) -> bool:
+    """Else each process would grow the same trees again, and not know of any tuned settings."""
+    method = tagger.method
+    is_usual = method.settings == type(method.settings)()
+    return tagger.headwords is None and is_usual and bool(tagger.model.forest_of(method))
+
+
+def _started(
+    pool: Workers, job: _Job, batches: Iterator[list[Piece]]
+) -> Generator[tuple[list[Piece], Decisions | None]]:
+    """Each batch, with what another process decided about it."""
+    sent = deque[list[Piece]]()
+
+    def noted(batch: list[Piece]) -> list[Piece]:
+        sent.append(batch)
+        return batch
+
+    for decisions in pool.stream(partial(_decide_remotely, job), map(noted, batches)):
+        yield sent.popleft(), decisions
 
 
 def _finish(

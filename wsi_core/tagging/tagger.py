@@ -19,6 +19,7 @@ from wsi_core.reading.documents import Annotation, Context
 from wsi_core.senses.cut import Cut
 from wsi_core.senses.headword import Headword, locate_headword, scan_mentions
 from wsi_core.senses.induction import Method
+from wsi_core.tagging.acronyms import with_acronyms
 from wsi_core.tagging.decisions import NOT_ASKED, Decisions, Tag
 from wsi_core.tagging.entries import EntryTagger
 from wsi_core.tagging.lexicon import Lexicon, is_stored
@@ -132,7 +133,7 @@ class Tagger:
         """The part of `decide` that needs the model alone, so that any machine can do it."""
         if self.encoder and self.headwords is None:
             raise WsiError("An encoder takes seconds for each word. Name the words to tag.")
-        text = index_texts(self._vocabulary, texts, annotations)
+        text = self._with_acronyms(index_texts(self._vocabulary, texts, annotations))
         mentions = self._plain_mentions(text, kept=False)
         if len(mentions) and self.model.forest_of(self.method):
             parts = [self._lexicon(mentions).decide(self.method, mentions)]
@@ -156,6 +157,12 @@ class Tagger:
         located, found = locate(self._vocabulary, contexts)
         positions = np.full(len(contexts), -1)
         positions[found] = located.positions
+        text, contexts = self._with_acronyms(located.text), list(contexts)
+        is_acronym = found & (text.terms[positions] != located.text.terms[positions])
+        for row in np.flatnonzero(is_acronym).tolist():
+            if contexts[row].word.strip().isalpha():  # with no quotes or word class
+                acronym = self._vocabulary.terms[text.terms[positions[row]]]
+                contexts[row] = replace(contexts[row], word=acronym)
         rows_of: dict[str, list[int]] = {}
         for row, context in enumerate(contexts):
             if context.text.strip():
@@ -166,11 +173,15 @@ class Tagger:
                 tags[row] = Tag(word, note=note or "the word is not in the context")
             if cut is not None:
                 headword = cut.induction.headword
-                mentions, found = locate_headword(headword, located.text, positions[rows], rows)
+                mentions, found = locate_headword(headword, text, positions[rows], rows)
                 answers = Decisions.by(cut, mentions).tags(self._vocabulary.terms)
                 for row, tag in zip(compress(rows, found), answers, strict=True):
                     tags[row] = tag
         return self.entries.of_contexts(contexts, tags) if self.entries else tags
+
+    def _with_acronyms(self, text: IndexedText) -> IndexedText:
+        """Only those that are tagged, or a mention of a word that was asked for would be lost."""
+        return with_acronyms(self.model.space, text, self._wanted[True] | self._wanted[False])
 
     def _cut_or_reason(self, word: str) -> tuple[Cut | None, str]:
         try:

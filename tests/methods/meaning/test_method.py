@@ -18,6 +18,7 @@ from wsi_core.methods.meaning.sampling import sample_of
 from wsi_core.methods.meaning.settings import MeaningSettings
 from wsi_core.senses.advice import finer_cut, near_duplicates
 from wsi_core.senses.cut import cut_tree
+from wsi_core.tagging import files
 from wsi_core.text.locating import index_texts
 from wsi_core.workers import Workers
 
@@ -253,6 +254,16 @@ def test_a_packed_model_has_true_counts_and_phrases_but_no_text(
 
     pack(whole, tmp_path / "small", words=5)
     assert wsi_core.load(tmp_path / "small").vocabulary.words() == small.vocabulary.words()
+
+
+def test_processes_tag_as_threads_do(own_banks, banks_file, tmp_path, monkeypatch):
+    own_banks.grow_trees(workers=1)
+    files.tag_files(own_banks, [banks_file], tmp_path / "threads.tsv", workers=1)
+    monkeypatch.setattr(files, "_SLOW_BYTES_WORTH_PROCESSES", 0)
+    monkeypatch.setattr(files, "_SLOW_BATCH_CHARACTERS", 5000)
+    monkeypatch.setattr(files, "_decide", None)  # so only another process can do it
+    files.tag_files(own_banks, [banks_file], tmp_path / "processes.tsv", workers=2)
+    assert (tmp_path / "threads.tsv").read_bytes() == (tmp_path / "processes.tsv").read_bytes()
 
 
 def test_a_context_s_tag_does_not_depend_on_its_neighbours(banks):
