@@ -69,9 +69,8 @@ class Transformer(nn.Module):
         }
         width = table["word_embeddings.weight"].shape[1]
         self.pieces = nn.Embedding.from_pretrained(table["word_embeddings.weight"], sparse=True)
-        self.positions = nn.Parameter(
-            table["position_embeddings.weight"][:64] + table["token_type_embeddings.weight"][0]
-        )
+        segment = table.get("token_type_embeddings.weight", torch.zeros(1))[0]  # ours has none
+        self.positions = nn.Parameter(table["position_embeddings.weight"][:64] + segment)
         self.norm = nn.LayerNorm(width, checkpoint.epsilon)
         self.norm.load_state_dict({part: table[f"LayerNorm.{part}"] for part in ("weight", "bias")})
         self.casings = nn.Parameter(torch.zeros(len(CASINGS), width))

@@ -1,14 +1,17 @@
 """The encoder's readings of tokens. Those of a model's own corpus are not read twice."""
 
 import shutil
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 
+from wsi_core.caching import cached_while_alive
 from wsi_core.encoder.cache import Cache, digest
 from wsi_core.encoder.encoder import load_encoder
 from wsi_core.encoder.sentences import READING, read_tokens
+from wsi_core.encoder.transformer import Transformer
 from wsi_core.numeric import offsets_of, ragged_ranges, slices
 from wsi_core.progress import Progress, tracked
 from wsi_core.storage.arrays import join_arrays, load_array, save_arrays
@@ -16,7 +19,7 @@ from wsi_core.storage.files import new_folder
 from wsi_core.text.indexed import Home, IndexedText
 from wsi_core.workers import Workers, start_workers
 
-_STORED = "readings-1"  # raise the number when the bundled encoder, or how it reads, changes
+_STORED = "readings-1"  # raise the number when readings change by more than rounding
 _CACHED_SENTENCES = 200_000  # about 600 MB
 _TASK_SENTENCES = 2000  # three seconds of one core
 
@@ -25,10 +28,10 @@ def read(text: IndexedText, positions: np.ndarray) -> np.ndarray:
     """A `READING` of each token."""
     readings, is_unread = np.zeros(len(positions), READING), np.ones(len(positions), bool)
     if (home := text.home) and (stored := home.folder / _STORED).is_dir():
-        places = load_array(stored, "positions")
+        places, known = _mapped(home, stored.stat().st_mtime_ns)
         rows = places.searchsorted(positions.astype(places.dtype)).clip(max=len(places) - 1)
         is_unread = places[rows] != positions
-        readings[~is_unread] = load_array(stored, "readings")[rows[~is_unread]]
+        readings[~is_unread] = known[rows[~is_unread]]
     if home and len(rows := np.flatnonzero(is_unread & home.is_indexed(positions))):
         readings[rows], is_unread[rows] = _through_cache(text, home, positions[rows]), False
     if is_unread.any():
@@ -36,9 +39,15 @@ def read(text: IndexedText, positions: np.ndarray) -> np.ndarray:
     return readings
 
 
+@cached_while_alive
+def _mapped(home: Home, stamp: int) -> tuple[np.ndarray, np.ndarray]:
+    stored = home.folder / _STORED
+    return load_array(stored, "positions"), load_array(stored, "readings")
+
+
 def _read(text: IndexedText, positions: np.ndarray) -> np.ndarray:
     with start_workers() as workers:
-        return read_tokens(load_encoder().transformer, text, positions, workers)
+        return read_tokens(_bundled(), text, positions, workers)
 
 
 def _through_cache(text: IndexedText, home: Home, positions: np.ndarray) -> np.ndarray:
@@ -61,8 +70,17 @@ def _through_cache(text: IndexedText, home: Home, positions: np.ndarray) -> np.n
     ]
 
 
+def _bundled() -> Transformer:
+    return load_encoder().transformer
+
+
 def store_readings(
-    folder: Path, positions: np.ndarray, workers: Workers, progress: Progress
+    folder: Path,
+    positions: np.ndarray,
+    workers: Workers,
+    progress: Progress,
+    reader: Callable[[], Transformer] = _bundled,
+    task_sentences: int = _TASK_SENTENCES,
 ) -> None:
     """Read these tokens of the corpus in `folder`, in one pass. A stopped run goes on."""
     out = folder / _STORED
@@ -75,10 +93,10 @@ def store_readings(
         with new_folder(folder / "sentences") as draft:
             save_arrays(draft, sentence_bounds=text.sentence_bounds)
     opens = np.flatnonzero(np.diff(text.sentence_of(positions), prepend=-1))
-    starts = [opens[part][0] for part in slices(len(opens), _TASK_SENTENCES)]
+    starts = [opens[part][0] for part in slices(len(opens), task_sentences)]
     load_encoder(progress=progress)  # prepared once, before the workers want it
     results = workers.shards(
-        partial(_read_shard, folder, work),
+        partial(_read_shard, reader, folder, work),
         np.split(positions, starts[1:]),
         processes=len(starts) > 50,
     )
@@ -91,10 +109,12 @@ def store_readings(
     shutil.rmtree(work.parent, ignore_errors=True)
 
 
-def _read_shard(folder: Path, work: Path, positions: np.ndarray) -> Path:
+def _read_shard(
+    reader: Callable[[], Transformer], folder: Path, work: Path, positions: np.ndarray
+) -> Path:
     shard = work / str(positions[0])
     if not shard.is_dir():  # else a stopped run left it
-        transformer, text = load_encoder().transformer, IndexedText.load(folder)
+        transformer, text = reader(), IndexedText.load(folder)
         readings = read_tokens(transformer, text, positions.astype(np.int64), Workers())
         with new_folder(shard) as draft:
             save_arrays(draft, readings=readings)
