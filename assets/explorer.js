@@ -74,7 +74,7 @@ class Explorer extends Part {
     // An answer to an earlier position must not pull the slider from under the hand.
     if (isNewTree || !(this.isHeld || this.isWaiting)) this.k = this.sentK = k;
     this.treeId = tree.id;
-    [this.ink, this.paper] = ["text", "background"].map((name) => themeColour(this.root, name));
+    this.readTheme();
     previews.reset(this.scene);
     previews.follow(this.isHeld ? this.k : null);
     this.find("word").textContent = word;
@@ -90,8 +90,14 @@ class Explorer extends Part {
     this.drawStatus();
   }
 
+  /** Not while painting, when it would make the browser work out all styles twice. */
+  readTheme() {
+    [this.ink, this.paper] = ["text", "background"].map((name) => themeColour(this.root, name));
+  }
+
   hold() {
     this.isHeld = true;
+    this.readTheme();
     previews.follow(this.k);
     const listening = new AbortController();
     const letGo = () => {

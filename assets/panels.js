@@ -24,7 +24,12 @@ class Panel {
   constructor(explorer, name) {
     Object.assign(this, { explorer, node: explorer.find(name) });
     const fileName = () => `${explorer.scene.fileName}-${name}`;
-    explorer.find(`save-${name}`).append(...saveButtons(fileName, () => this.svg()));
+    const draw = () => {
+      explorer.readTheme();
+      this.show(this.frame);
+      return this.svg();
+    };
+    explorer.find(`save-${name}`).append(...saveButtons(fileName, draw));
     // Asking for the size while painting would make the browser lay the page out twice.
     this.observer = new ResizeObserver(() => {
       const { clientWidth: width, clientHeight: height } = this.node.parentNode;
@@ -226,8 +231,9 @@ export class NetworkPanel extends Panel {
           color: options(colourOf(item), item),
         })),
       );
+      return changed.length;
     };
-    repaint(
+    const repainted = repaint(
       this.nodes,
       ({ id }) => colours[id],
       (colour) => colour,
@@ -237,6 +243,7 @@ export class NetworkPanel extends Panel {
       ({ from, to }) => (numbers[from] === numbers[to] ? colours[from] : none),
       (color, edge) => ({ color, hover: color, highlight: color, opacity: edge.color.opacity }),
     );
+    if (!repainted) this.network.redraw(); // colours repeat, so only the numbers may be new
   }
 
   /** Each node as it is on screen, with its sense's number. */

@@ -5,7 +5,7 @@ from functools import partial
 
 import streamlit as st
 
-from pages.shared.feedback import progress_bar, showing_errors
+from pages.shared.feedback import progress_bar, showing_errors, warn
 from pages.shared.models import current_model, read_only
 from pages.shared.starters import starter_words
 from pages.shared.text import open_word, plain
@@ -70,14 +70,6 @@ def current_entries(inventory: Inventory, model: Model | None) -> list[Entry]:
     return entries
 
 
-def show_notices(notices: Sequence[str]) -> None:
-    shown = [f"- {plain(notice)}" for notice in notices[:_SHOWN_NOTICES]]
-    if more := notices[_SHOWN_NOTICES:]:
-        shown.append(f"- and {len(more):,} more")
-    if shown:
-        st.warning("\n".join(shown))
-
-
 def choose_row(words: Sequence[str]) -> None:
     for row, _ in st.session_state["kept_table"].selection.cells:
         st.query_params["entry"] = words[row]
@@ -106,7 +98,7 @@ def show_table(entries: Sequence[Entry]) -> None:
         on_select=partial(choose_row, [entry.word for entry in entries]),
         selection_mode="single-cell",
     )
-    show_notices([notice for entry in entries for notice in entry.notices])
+    warn([notice for entry in entries for notice in entry.notices], _SHOWN_NOTICES)
 
 
 def keep(model: Model, word: str) -> None:
@@ -185,7 +177,7 @@ def show_export(inventory: Inventory, model: Model | None, entries: Sequence[Ent
     with progress_bar() as progress:
         done = export(source, name, None, selection, progress=progress)
     known = {notice for entry in entries for notice in entry.notices}
-    show_notices([notice for notice in done.notices if notice not in known])
+    warn([notice for notice in done.notices if notice not in known], _SHOWN_NOTICES)
     with st.container(horizontal=True, vertical_alignment="center"):
         download("Download", done.data, stem, kind.mime, type="primary")
         if not kind.says_about:

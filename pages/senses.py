@@ -93,6 +93,7 @@ def read_the_rest(session: Session, model: Model, cut: Cut, status: DeltaGenerat
     """Last of all, so that the page works meanwhile. What is read is kept if a click cuts in."""
     lines = len(cut.induction.mentions)
     told = f"Counts are from a sample of {lines:,} lines. Reading the rest"
+    shown = -_REDRAW_SECONDS
 
     def report(_: str, done: float) -> None:
         nonlocal shown
@@ -103,7 +104,6 @@ def read_the_rest(session: Session, model: Model, cut: Cut, status: DeltaGenerat
             shown = time.monotonic()
         st.session_state.get("word")  # Streamlit gives up a run here, if the person has gone on
 
-    shown = -_REDRAW_SECONDS
     report("", 0)
     session.busy_until = time.monotonic() + _PAINTING
     with showing_errors():

@@ -3,7 +3,7 @@
 import logging
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import fields
 from numbers import Integral, Real
@@ -159,8 +159,7 @@ class Model(CuratedModel):
         held = Held.whole([text] if isinstance(text, str) else text)
         if held.has_contexts:
             return tagger.tag_contexts(held.first)
-        has_records = held.has_columns or any(isinstance(item, Mapping) for item in held.first[:1])
-        if held.is_pandas or has_records or text_column is not None:
+        if held.is_pandas or held.has_records or text_column is not None:
             from wsi_core.tagging.frames import tag_frame
 
             frame, notices = tag_frame(tagger, held, text_column, progress)

@@ -36,7 +36,7 @@ class Workers:
     def threads(self, work: Callable[[Task], Result], tasks: Iterable[Task]) -> Iterator[Result]:
         """Work in this process's memory, which must release the GIL to gain from it."""
         with ThreadPoolExecutor(self.count) as pool:
-            yield from _in_order(partial(pool.submit, work), tasks, 2 * self.count)
+            yield from _in_order(lambda task: pool.submit(work, task), tasks, 2 * self.count)
 
     def shards(
         self, work: Callable[[Task], Result], tasks: Sequence[Task], *, processes: bool = False

@@ -33,7 +33,7 @@ def chart(
     figure: Any, rows: Rows | Callable[[], Rows], name: str, *, key: str, **options: Any
 ) -> Any:
     """Draw a plotly figure. `options` and the result are those of `st.plotly_chart`."""
-    config = PLOTLY_CONFIG | {"displayModeBar": False}
+    config: dict[str, Any] = PLOTLY_CONFIG | {"displayModeBar": False}
     if options.get("on_select") and figure["layout"].get("dragmode") is False:
         # With no zoom to undo, two quick clicks are two choices. As a double click they are none.
         config |= {"doubleClickDelay": 0}

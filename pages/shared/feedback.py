@@ -13,7 +13,6 @@ from wsi_core.progress import Progress
 from wsi_core.storage.home import cache_folder, data_folder
 
 _REDRAW_SECONDS = 0.15
-_SHOWN_NOTICES = 8
 
 
 def show_error(error: Exception) -> bool:
@@ -28,9 +27,9 @@ def show_error(error: Exception) -> bool:
     return True
 
 
-def warn(notices: Sequence[str]) -> None:
+def warn(notices: Sequence[str], most: int = 8) -> None:
     """Any number of warnings, in one box."""
-    lines = [message(notice) for notice in notices[:_SHOWN_NOTICES]]
+    lines = [message(notice) for notice in notices[:most]]
     if more := len(notices) - len(lines):
         lines.append(f"And {more:,} more.")
     if lines:

@@ -98,6 +98,32 @@ BOXES = """svg => {
 }"""
 
 
+def test_a_new_tree_is_sketched_where_plotly_then_draws_it(page):
+    page.goto("/?model=english&word=bank")
+    expect(page.locator("[data-part=tree] .ytick text").first).to_be_visible()
+    page.evaluate(
+        """() => {
+          const tree = document.querySelector('[data-part=tree]');
+          window.labels = (selector) => [...tree.querySelectorAll(selector)].map((node) => {
+            const { x, y } = node.getBoundingClientRect();
+            return [node.textContent, x, y];
+          });
+          new MutationObserver(() => {
+            if (tree.querySelector('.labelled')) window.sketched = labels('.labelled > text');
+          }).observe(tree, { childList: true, subtree: true });
+        }"""
+    )
+    page.get_by_label("Word", exact=True).fill("crane")
+    page.keyboard.press("Enter")
+    expect(page.locator("[data-part=tree][data-word=crane]")).to_be_visible()
+    expect(page.locator(".sketch")).to_have_count(0)
+    sketched = page.evaluate("sketched")
+    plotted = page.evaluate("labels('.ytick text')")
+    assert len(plotted) == wsi_core.load().senses("crane").max_k
+    for text, *place in plotted:
+        assert any(own == text and at == pytest.approx(place, abs=1.5) for own, *at in sketched)
+
+
 def test_the_papers_labels_neither_overprint_nor_are_cut_off(page):
     page.set_viewport_size({"width": 1366, "height": 680})
     page.goto("/?model=english&word=bank&method=paper")

@@ -20,7 +20,7 @@ from wsi_core.reading.documents import Context
 from wsi_core.storage.files import flush_to_disk, new_folder
 from wsi_core.storage.home import cache_folder
 
-_CONVERSION = 6  # raise it when converted folders change
+_CONVERSION = 7  # raise it when converted folders change
 _CHARACTERS = 300  # a side, which is more than the network reads
 _DEFINITION_PIECES = 48
 _CACHED_LINES = 50_000  # about 250 MB with the default model

@@ -31,7 +31,11 @@ def _part(checkpoint: Checkpoint, layer: int, name: str, kind: str) -> np.ndarra
 
 
 def _product_graph(integers: np.ndarray) -> bytes:
-    constants = {"weights": integers.T, "middle": np.array(128, np.uint8)}
+    constants = {
+        "weights": integers.T,
+        "middle": np.array(128, np.uint8),
+        "zero": np.array(0, np.int8),
+    }
     graph = helper.make_graph(
         [helper.make_node("MatMulInteger", ["rounded", *constants], ["products"])],
         "product",

@@ -14,7 +14,7 @@ _f = np.float32  # a plain number would widen a whole loop to 64 bits
 # The normal distribution as 1/2 + x P(x²), which errs far less than rounding to bytes does.
 _TAIL = 4
 _POINTS = _TAIL * np.cos(np.linspace(0, 1.5, 100))
-_POWERS = tuple(_f(np.polyfit(_POINTS**2, (ndtr(_POINTS) - 0.5) / _POINTS, 7, w=_POINTS**2)))
+_POWERS = tuple(map(_f, np.polyfit(_POINTS**2, (ndtr(_POINTS) - 0.5) / _POINTS, 7, w=_POINTS**2)))
 
 
 @_compiled

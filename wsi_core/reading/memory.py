@@ -65,6 +65,10 @@ class Held:
     def has_columns(self) -> bool:
         return any(own.keys() - {"text"} for own in islice(self._fields(self.first), _SAMPLE))
 
+    @property
+    def has_records(self) -> bool:
+        return self.has_columns or any(isinstance(item, Mapping) for item in self.first[:1])
+
     def _fields(self, items: Iterable[Any]) -> Iterator[Fields]:
         sample = [_plain(item) for item in self.first[:_SAMPLE]]
         sequences = [item for item in sample if isinstance(item, list)]
