@@ -15,7 +15,6 @@ from collections.abc import Callable
 from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TypeVar
 
 import networkx as nx
 import numpy as np
@@ -38,8 +37,6 @@ from wsi_core.supervised.lines import LabelledLines, WordLines
 from wsi_core.supervised.transformers import SemanticFeatures
 from wsi_core.text.locating import locate
 
-T = TypeVar("T")
-
 _DRAG = """async (slider) => {
   const start = performance.now();
   for (let frame = 0; frame < 200; frame++) {
@@ -51,7 +48,7 @@ _DRAG = """async (slider) => {
 }"""
 
 
-def timed(work: Callable[[], T]) -> tuple[T, float]:
+def timed[T](work: Callable[[], T]) -> tuple[T, float]:
     start = time.process_time()
     return work(), time.process_time() - start
 

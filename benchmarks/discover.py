@@ -39,7 +39,7 @@ LEAST_COUNT = 100
 RANDOM_SPLITS, ADDRESS_SPLITS = 5, 200
 WORD = re.compile(r"[A-Za-z]+")
 
-Pairs = list[tuple[str, str]]
+type Pairs = list[tuple[str, str]]
 
 
 def choose_pairs(texts: list[str], rng: random.Random) -> Pairs:

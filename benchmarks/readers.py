@@ -42,7 +42,7 @@ from wsi_core.reading.finding import find_sources
 from wsi_core.reading.formats import read_source
 
 WIKI_DUMP = "enwiki-latest-pages-articles1.xml-p000000010p000030302-shortened.bz2"
-Peer = Callable[[Path], Iterable[Any]]
+type Peer = Callable[[Path], Iterable[Any]]
 
 
 def write_samples(articles: list[dict[str, Any]], folder: Path) -> Iterator[tuple[Path, str, Peer]]:

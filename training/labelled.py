@@ -8,7 +8,6 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TypeAlias
 
 import conllu
 from lxml import etree
@@ -30,8 +29,8 @@ class Token:
     is_tested: bool = False  # an evaluation set has this very mention
 
 
-Sentence: TypeAlias = list[Token]
-Text: TypeAlias = list[Sentence]
+type Sentence = list[Token]
+type Text = list[Sentence]
 
 
 def tokens(text: str) -> Sentence:

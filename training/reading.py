@@ -37,7 +37,7 @@ class TorchReader(runtime.Transformer):
     def batches(self, lengths: Sequence[int]) -> list[list[int]]:
         return [np.flatnonzero(np.equal(lengths, n)).tolist() for n in np.unique(lengths)]
 
-    def pooled(self, *arrays: np.ndarray) -> list[np.ndarray]:  # type: ignore[override]
+    def pooled(self, *arrays: np.ndarray) -> list[np.ndarray]:
         network = self._network
         ids, casings, places, sees, probes = (
             torch.tensor(array, device=network.casings.device) for array in arrays

@@ -2,15 +2,13 @@
 
 from collections.abc import Callable, Hashable
 from functools import wraps
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 from weakref import WeakKeyDictionary
 
 _MOST_RESULTS = 16  # for one owner
 
-Function = TypeVar("Function", bound=Callable[..., Any])
 
-
-def cached_while_alive(function: Function) -> Function:
+def cached_while_alive[Function: Callable[..., Any]](function: Function) -> Function:
     """Remember results until the first argument is gone. They must not refer to it."""
     owners = WeakKeyDictionary[object, dict[Hashable, Any]]()
 

@@ -1,11 +1,8 @@
 """How long work reports on itself, whoever is watching."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import TypeAlias, TypeVar
 
-T = TypeVar("T")
-
-Progress: TypeAlias = Callable[[str, float], None]
+type Progress = Callable[[str, float], None]
 """Called with the name of a stage and the fraction of it that is done."""
 
 
@@ -13,7 +10,7 @@ def silent(stage: str, done: float) -> None:
     """Report to nobody."""
 
 
-def tracked(steps: Iterable[T], total: int, stage: str, progress: Progress) -> Iterator[T]:
+def tracked[T](steps: Iterable[T], total: int, stage: str, progress: Progress) -> Iterator[T]:
     """Yield `steps`, reporting after each."""
     progress(stage, 0.0)
     for done, step in enumerate(steps, start=1):

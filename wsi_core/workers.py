@@ -8,15 +8,12 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from threadpoolctl import threadpool_limits
 
 from wsi_core.errors import LostCluster, MissingExtra, WsiError
 from wsi_core.interpreter import tune_interpreter
-
-Task = TypeVar("Task")
-Result = TypeVar("Result")
 
 _CONNECT_SECONDS = 4
 _TASKS_ON_A_CLUSTER = 32
@@ -33,12 +30,14 @@ class Workers:
     count: int = 1
     cluster: Any = None  # a `distributed.Client`
 
-    def threads(self, work: Callable[[Task], Result], tasks: Iterable[Task]) -> Iterator[Result]:
+    def threads[Task, Result](
+        self, work: Callable[[Task], Result], tasks: Iterable[Task]
+    ) -> Iterator[Result]:
         """Work in this process's memory, which must release the GIL to gain from it."""
         with ThreadPoolExecutor(self.count) as pool:
             yield from _in_order(lambda task: pool.submit(work, task), tasks, 2 * self.count)
 
-    def shards(
+    def shards[Task, Result](
         self, work: Callable[[Task], Result], tasks: Sequence[Task], *, processes: bool = False
     ) -> Iterator[Result]:
         """Work that shares only files, and may be run twice, so that any machine can take it.
@@ -52,7 +51,9 @@ class Workers:
             return self._processes(work, tasks, min(self.count, len(tasks)), len(tasks))
         return self.threads(work, tasks)
 
-    def stream(self, work: Callable[[Task], Result], tasks: Iterable[Task]) -> Iterator[Result]:
+    def stream[Task, Result](
+        self, work: Callable[[Task], Result], tasks: Iterable[Task]
+    ) -> Iterator[Result]:
         """As `shards` with processes, for more tasks than memory would hold at once."""
         if self.cluster is None:
             return self._processes(work, tasks, self.count, 2 * self.count)
@@ -60,7 +61,7 @@ class Workers:
         return _in_order(submit, tasks, _TASKS_ON_A_CLUSTER)
 
     @staticmethod
-    def _processes(
+    def _processes[Task, Result](
         work: Callable[[Task], Result], tasks: Iterable[Task], count: int, ahead: int
     ) -> Iterator[Result]:
         # Unlike multiprocessing, loky does not run the calling script again in each process.
@@ -74,7 +75,9 @@ class Workers:
             pool.shutdown(kill_workers=True)
 
 
-def _in_order(submit: Callable[[Task], Any], tasks: Iterable[Task], ahead: int) -> Iterator[Any]:
+def _in_order[Task](
+    submit: Callable[[Task], Any], tasks: Iterable[Task], ahead: int
+) -> Iterator[Any]:
     """`ahead` bounds memory, and the wait after a failure."""
     running: deque[Any] = deque()
     for task in tasks:
@@ -85,7 +88,7 @@ def _in_order(submit: Callable[[Task], Any], tasks: Iterable[Task], ahead: int) 
         yield running.popleft().result()
 
 
-def _on_one_core(work: Callable[[Task], Result], task: Task) -> Result:
+def _on_one_core[Task, Result](work: Callable[[Task], Result], task: Task) -> Result:
     with threadpool_limits(1):
         return work(task)
 

@@ -9,7 +9,7 @@ from pages.shared.scripts import component
 from wsi_core.figures.style import PLOTLY_CONFIG
 from wsi_core.figures.tables import csv_bytes, file_name
 
-Rows = Iterable[Mapping[str, Any]]
+type Rows = Iterable[Mapping[str, Any]]
 
 
 def download_numbers(

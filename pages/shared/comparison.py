@@ -21,7 +21,7 @@ from wsi_core.reading.report import counted
 from wsi_core.senses.cut import Cut
 from wsi_core.storage.home import ASSETS
 
-Picked = tuple[np.ndarray, str] | None
+type Picked = tuple[np.ndarray, str] | None
 """Indexes into `cut.induction.mentions`, and what to call those lines."""
 
 CORPORA = "other corpora"

@@ -64,7 +64,9 @@ def tag_picker(model: Model, cut: Cut, view: View) -> None:
         return
     mentions = find_mentions(replace(headword, pos=None), corpus)
     counts = np.bincount(corpus.tags[mentions.positions + mentions.width - 1])
-    tags = {corpus.tag_names[tag]: counts[tag] for tag in np.argsort(-counts) if counts[tag]}
+    tags = {
+        corpus.tag_names[tag]: counts[tag] for tag in np.argsort(-counts).tolist() if counts[tag]
+    }
     st.selectbox(
         "Tag in the corpus",
         ["", *filter(None, tags)],

@@ -221,7 +221,7 @@ def useful_fields(corpus: Corpus) -> list[str]:
         repeats = 2 * len(field.values) <= (field.of_document >= 0).sum()
         is_short = len(field.values) <= MOST_GROUPS and plain_name(field.name) != "id"
         is_known = field.name in ("year", *_NAMES_OF_DOCUMENTS)
-        return len(field.values) > 1 and (repeats or is_short or is_known)
+        return len(field.values) > 1 and bool(repeats or is_short or is_known)
 
     def rank(name: str) -> tuple[bool, int, int]:
         place = _NAMES_OF_DOCUMENTS.index(name) if name in _NAMES_OF_DOCUMENTS else -1

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from itertools import islice
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -33,8 +33,6 @@ _MOST_TOKENS = 2_000_000  # content words, among which terms are sought
 _WORDED, _READ = 200, 3  # lines of a term: for its spelling, and for its word class
 _HYPHEN = MARKS.index("-")
 
-AnyModel = TypeVar("AnyModel", bound=StoredModel)
-
 
 @dataclass(frozen=True)
 class KeyWord:
@@ -48,7 +46,9 @@ class KeyWord:
         return asdict(self)
 
 
-def usual_reference(model: AnyModel, *, may_open_base: bool = True) -> AnyModel | None:
+def usual_reference[AnyModel: StoredModel](
+    model: AnyModel, *, may_open_base: bool = True
+) -> AnyModel | None:
     """The model's base, or else the bundled model. A packed model's examples have itself."""
     if not model.provenance.is_at_hand:
         return model

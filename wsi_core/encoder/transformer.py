@@ -163,10 +163,10 @@ class Transformer:
         lines, tokens = np.nonzero(probes.any(axis=1))
         spread = np.zeros((*ids.shape, shape.width), np.float32)
         pooling = (probes / probes.sum(axis=2, keepdims=True).clip(1)).astype(np.float32)
-        pooled = []
+        depths, pooled = shape.depths or range(1, shape.layers + 1), {}
         layers = self._layers.run(embedded, bias, lines * ids.shape[1] + tokens, added)
         for depth, states in enumerate(layers, 1):
-            if depth in shape.depths or not shape.is_tuned:
+            if depth in depths:
                 spread[lines, tokens] = states
-                pooled.append(pooling @ spread)
-        return pooled
+                pooled[depth] = pooling @ spread
+        return [pooled[depth] for depth in depths]

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-Weights = dict[str, float]
-Key = dict[tuple[str, str], Weights]
+type Weights = dict[str, float]
+type Key = dict[tuple[str, str], Weights]
 """The weighted senses of each (lemma, instance), in the order of the file."""
 
 

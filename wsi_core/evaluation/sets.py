@@ -16,7 +16,7 @@ SEMEVAL = "Dataset-SemEval-2013-13.csv"
 WCR = "princeton_enwiki_test1_m10.csv"
 ONE_SENSE = "one-sense-words.txt"
 
-Substitutes = dict[str, dict[str, Counter[str]]]
+type Substitutes = dict[str, dict[str, Counter[str]]]
 """For each word and gold sense, how many annotators gave each substitute."""
 
 

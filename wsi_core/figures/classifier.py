@@ -12,7 +12,7 @@ from wsi_core.supervised.comparison import Scoreboard
 from wsi_core.supervised.lines import WordLines
 from wsi_core.supervised.validation import Trial
 
-Row = dict[str, Any]
+type Row = dict[str, Any]
 
 _SYMBOLS = ("circle", "square", "diamond", "triangle-up", "x")
 HEIGHT = 260

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import fields
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
@@ -40,7 +40,7 @@ _MOST_POINTS = 13
 _HATCHINGS = ("", "/", ".", "\\", "x", "-", "+", "|")
 _SYMBOLS = ("circle", "square", "diamond", "triangle-up", "x", "triangle-down", "star", "cross")
 
-Json: TypeAlias = dict[str, Any]
+type Json = dict[str, Any]
 
 
 def shares_figure(comparison: Comparison, stressed: Collection[int] = ()) -> Json:

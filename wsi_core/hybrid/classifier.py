@@ -16,6 +16,8 @@ from wsi_core.hybrid.low_level import nearest_neighbours
 from wsi_core.hybrid.memberships import Memberships, best_compliance
 from wsi_core.hybrid.network import EQUAL_WEIGHTS, MEASURES, Network, Unlinked, stack
 
+_UNLINKED = get_args(Unlinked.__value__)
+
 
 class HybridClassifier(ClassifierMixin, BaseEstimator):
     """M = (1 − λ)·T + λ·C: a classifier's probabilities T, and compliance C with class patterns.
@@ -142,7 +144,7 @@ class HybridClassifier(ClassifierMixin, BaseEstimator):
                 alpha.shape == (3,) and alpha.min() >= 0 and 0 < alpha.sum() < np.inf,
                 f"three weights of 0 or more, not all 0, for {', '.join(MEASURES)}",
             ),
-            "unlinked": (self.unlinked in get_args(Unlinked), f"one of {get_args(Unlinked)}"),
+            "unlinked": (self.unlinked in _UNLINKED, f"one of {_UNLINKED}"),
             "cv": (_whole(self.cv, 2), "a whole number of 2 or more"),
         }
         for name, (kept, rule) in rules.items():

@@ -5,14 +5,13 @@ strict `<`, and ties go to the lower index.
 """
 
 from collections.abc import Iterator
-from typing import TypeAlias
 
 import numpy as np
 from scipy import sparse
 from scipy.spatial import KDTree
 from scipy.spatial.distance import cdist
 
-Points: TypeAlias = np.ndarray | sparse.csr_array
+type Points = np.ndarray | sparse.csr_array
 
 DECIMALS = 10
 _BLOCK_CELLS = 1_000_000

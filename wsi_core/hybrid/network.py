@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Literal, TypeAlias
+from typing import Literal
 
 import numpy as np
 from scipy import sparse
@@ -14,7 +14,7 @@ from wsi_core.hybrid.memberships import Memberships
 MEASURES = ("assortativity", "clustering", "degree")
 EQUAL_WEIGHTS = (1 / 3, 1 / 3, 1 / 3)
 
-Unlinked: TypeAlias = Literal["largest_change", "zero"]
+type Unlinked = Literal["largest_change", "zero"]
 
 _NO_CHANGE = 1e-12
 

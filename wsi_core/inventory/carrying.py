@@ -121,7 +121,7 @@ def _owners(senses: Sequence[EntrySense], induction: Induction, index: LineIndex
     owners = np.where(is_known, (votes + _WORDS * cosines).argmax(axis=1), -1)
 
     claims = votes / np.maximum(votes.sum(axis=1, keepdims=True), 1)
-    for place in np.setdiff1d(np.arange(len(senses)), owners):
+    for place in np.setdiff1d(np.arange(len(senses)), owners).tolist():
         spare = (owners == owners[:, None]).sum(axis=1) > 1
         if (claims[:, place] * spare).max() >= _CLAIM:
             owners[(claims[:, place] * spare).argmax()] = place

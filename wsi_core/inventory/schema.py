@@ -3,7 +3,7 @@
 A field that is added needs a default, under which earlier files still mean what they meant.
 """
 
-from typing import Annotated, Any, TypeAlias
+from typing import Annotated, Any
 
 import msgspec
 from msgspec import Meta, Struct
@@ -14,7 +14,7 @@ from wsi_core.reading.documents import Context
 from wsi_core.senses.cut import Topic
 from wsi_core.senses.patterns import Pattern
 
-Natural: TypeAlias = Annotated[int, Meta(ge=0, lt=2**31)]
+type Natural = Annotated[int, Meta(ge=0, lt=2**31)]
 
 
 class StoredLine(Struct):

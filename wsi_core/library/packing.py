@@ -41,7 +41,7 @@ _MOST_LEAVES = 12
 _LINES_A_LEAF = 40
 _TASK_MENTIONS, _TASK_WORDS = 400_000, 500
 
-Arrays = dict[str, np.ndarray]
+type Arrays = dict[str, np.ndarray]
 
 
 def pack(

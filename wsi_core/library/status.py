@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
-State = Literal["running", "done", "failed", "stopped"]
+type State = Literal["running", "done", "failed", "stopped"]
 
 # Rough shares of a build's time. Those of downloading and reading depend on the format too much
 # to say anything about the rest, so each of these two has only its own time left.

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
@@ -19,7 +19,7 @@ from wsi_core.text.corpus import Corpus
 from wsi_core.text.fingerprints import fingerprints, shortened
 from wsi_core.text.indexed import Mentions
 
-Lines: TypeAlias = tuple[Mentions, np.ndarray, np.ndarray]
+type Lines = tuple[Mentions, np.ndarray, np.ndarray]
 
 
 @dataclass(frozen=True)

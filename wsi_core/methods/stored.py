@@ -33,7 +33,7 @@ from wsi_core.workers import Workers, start_workers
 
 _REMEMBERED_WORDS = 128
 
-Settings = MeaningSettings | RefinedSettings
+type Settings = MeaningSettings | RefinedSettings
 
 
 class StoredModel:

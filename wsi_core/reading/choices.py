@@ -6,7 +6,6 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from fnmatch import fnmatch
 from pathlib import Path
-from typing import TypeAlias
 
 from wsi_core.errors import UnreadableFile, WsiError
 from wsi_core.reading.columns import TextColumnNeeded, find_column, plain_name
@@ -17,7 +16,7 @@ from wsi_core.reading.formats import is_table
 from wsi_core.reading.source import Source
 from wsi_core.reading.tables import column_names
 
-TextColumns: TypeAlias = str | Sequence[str] | Mapping[str, str] | None
+type TextColumns = str | Sequence[str] | Mapping[str, str] | None
 
 _EVERY_FILE = "*"
 _MOST_OPENED = 40

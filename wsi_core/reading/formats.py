@@ -18,7 +18,7 @@ from wsi_core.reading.tables import read_records
 
 __all__ = ["TextColumnNeeded", "is_table", "read_source"]
 
-Reader = Callable[[Stream, Mapping[str, str]], Iterator[Document]]
+type Reader = Callable[[Stream, Mapping[str, str]], Iterator[Document]]
 
 _REPORTED_CHARACTERS = 300_000
 

@@ -5,14 +5,13 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 from statistics import median
-from typing import TypeAlias
 
 from wsi_core.errors import UnreadableFile
 from wsi_core.reading.columns import count_words, is_known_name
 from wsi_core.reading.report import counted
 
-Row: TypeAlias = list[str]
-Headed: TypeAlias = tuple[tuple[str, ...], Iterator[Row]]  # the names of the columns, and the rows
+type Row = list[str]
+type Headed = tuple[tuple[str, ...], Iterator[Row]]  # the names of the columns, and the rows
 
 _DATA = re.compile(r"[-+]?\d[\d.,:/ -]*|.{200,}|(\S+\s+){3,}\S+[.!]", re.DOTALL)
 _DIGITS = re.compile(r"\d+")

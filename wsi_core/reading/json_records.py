@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
-from typing import IO, Any, TypeAlias
+from typing import IO, Any
 
 import msgspec
 
@@ -13,7 +13,7 @@ from wsi_core.reading.columns import is_known_name, is_text_name
 from wsi_core.reading.report import counted
 from wsi_core.reading.streams import Stream, bounded_lines
 
-Fields: TypeAlias = dict[str, Any]
+type Fields = dict[str, Any]
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _PROSE = 20  # spaces

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import IO, Any, AnyStr
+from typing import IO, Any
 
 from lxml import etree
 
@@ -20,7 +20,7 @@ BNC_ENTITIES = {"bquo": "“", "equo": "”", "ft": "′", "ins": "″", "degree
 BNC_ENTITIES |= {"rehy": "-", "formula": "…"}
 
 
-def blocks(file: IO[AnyStr], size: int = 65_536) -> Iterator[AnyStr]:
+def blocks[AnyStr: (bytes, str)](file: IO[AnyStr], size: int = 65_536) -> Iterator[AnyStr]:
     while block := file.read(size):
         yield block
 

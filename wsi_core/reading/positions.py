@@ -2,9 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from typing import TypeAlias
 
-Span: TypeAlias = tuple[int, int]
+type Span = tuple[int, int]
 
 _SPAN = re.compile(r"(\d{1,9})(?:\.0)?\s*[-–—:,; ]\s*(\d{1,9})")
 _START = re.compile(r"\W*(\d{1,9})(?:\.0)?\W*")

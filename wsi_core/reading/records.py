@@ -2,14 +2,14 @@
 
 import datetime
 from collections.abc import Iterator
-from typing import Any, TypeAlias
+from typing import Any
 
 from wsi_core.errors import UnreadableFile
 from wsi_core.reading import limits
 from wsi_core.reading.json_records import Fields, json_values
 from wsi_core.reading.streams import Stream, damaged
 
-Record: TypeAlias = dict[str, str]
+type Record = dict[str, str]
 
 TYPED_KINDS = ("json", "parquet")
 

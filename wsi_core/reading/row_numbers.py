@@ -1,7 +1,6 @@
 """The numbers that a spreadsheet shows beside the rows of a table."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import TypeAlias
 
 from wsi_core.reading.delimited import read_delimited
 from wsi_core.reading.headers import Row, under_header
@@ -11,7 +10,7 @@ from wsi_core.reading.source import Source
 from wsi_core.reading.streams import opened
 from wsi_core.reading.tables import Table
 
-RowNumber: TypeAlias = int | str
+type RowNumber = int | str
 """Such as 7; or "7 (Letters)", in a table that is made of several sheets."""
 
 _NAMED = 5

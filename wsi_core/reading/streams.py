@@ -12,7 +12,7 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import lru_cache
-from typing import IO, Any, AnyStr
+from typing import IO, Any
 
 from wsi_core.errors import UnreadableFile, WsiError
 from wsi_core.reading import limits
@@ -137,7 +137,7 @@ def damaged(kind: str = "the file") -> UnreadableFile:
     return UnreadableFile(f"{kind} is damaged or cut short. Download, copy or save it again.")
 
 
-def bounded_lines(file: IO[AnyStr]) -> Iterator[AnyStr]:
+def bounded_lines[AnyStr: (bytes, str)](file: IO[AnyStr]) -> Iterator[AnyStr]:
     while line := file.readline(limits.RECORD):
         if len(line) == limits.RECORD:
             raise limits.too_large("one line", limits.RECORD)

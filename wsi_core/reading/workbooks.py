@@ -4,7 +4,7 @@ import re
 import zipfile
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, suppress
-from typing import IO, Any, TypeAlias
+from typing import IO, Any
 
 import python_calamine as calamine
 
@@ -14,8 +14,8 @@ from wsi_core.reading.headers import Row, wordiest
 from wsi_core.reading.records import as_cell
 from wsi_core.reading.streams import Stream
 
-Merge: TypeAlias = tuple[tuple[int, int], tuple[int, int]]  # its first and last row and column
-Sheet: TypeAlias = tuple[str, bool, list[Row]]  # its name, whether it is visible, and its cells
+type Merge = tuple[tuple[int, int], tuple[int, int]]  # its first and last row and column
+type Sheet = tuple[str, bool, list[Row]]  # its name, whether it is visible, and its cells
 
 _LAST_CELL = re.compile(rb'dimension ref="[A-Z]+\d+:([A-Z]{1,3})(\d{1,7})"')
 _SPARE_CELLS = 2_000_000  # each takes 32 bytes

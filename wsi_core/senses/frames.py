@@ -6,7 +6,7 @@ There is no parser. A frame is read off the closed classes, so it works in any l
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -29,7 +29,7 @@ _BITS = 24  # of a term in a code
 _HEAD = "_"
 _WORDED_LINES = 200
 
-Wordings: TypeAlias = Counter[tuple[str, str]]
+type Wordings = Counter[tuple[str, str]]
 """For a text, with the form of the headword in it, the number of passages that have it."""
 
 

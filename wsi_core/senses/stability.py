@@ -2,13 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TypeAlias
 
 import numpy as np
 
 from wsi_core.numeric import unit
 
-Grow: TypeAlias = Callable[[np.ndarray], tuple[np.ndarray, np.ndarray]]
+type Grow = Callable[[np.ndarray], tuple[np.ndarray, np.ndarray]]
 """From the indexes of some mentions to their tree's `members` and its leaves' centroids."""
 
 

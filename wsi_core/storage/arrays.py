@@ -3,15 +3,11 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from threading import Lock
 from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
 from numpy.typing import DTypeLike
-
-# NumPy reads a header with `ast`, in which two threads at once can raise a SystemError in 3.11.
-_PARSING = Lock()
 
 
 def save_arrays(folder: Path, **arrays: np.ndarray) -> None:
@@ -24,8 +20,7 @@ def save_arrays(folder: Path, **arrays: np.ndarray) -> None:
 
 def load_array(folder: Path, name: str) -> np.ndarray:
     """Map an array into memory, read-only, so that all readers share one copy."""
-    with _PARSING:
-        return np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r", allow_pickle=False))
+    return np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r", allow_pickle=False))
 
 
 @contextmanager

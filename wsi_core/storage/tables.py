@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any, BinaryIO, TypeAlias
+from typing import Any, BinaryIO
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -15,7 +15,7 @@ from wsi_core.errors import WsiError
 from wsi_core.storage.files import new_file, to_json
 from wsi_core.storage.workbooks import Rows, add_sheets, workbook
 
-Encoded: TypeAlias = pa.Buffer | pa.Table
+type Encoded = pa.Buffer | pa.Table
 
 KINDS = ("csv", "tsv", "xlsx", "jsonl", "parquet")
 MIME_TYPES = {

@@ -7,11 +7,11 @@ from io import BytesIO
 from itertools import chain, islice
 from numbers import Real
 from tempfile import TemporaryDirectory
-from typing import Any, BinaryIO, TypeAlias
+from typing import Any, BinaryIO
 
 from wsi_core.errors import WsiError
 
-Rows: TypeAlias = Iterable[Sequence[Any]]
+type Rows = Iterable[Sequence[Any]]
 
 _SHEET_ROWS = 1_048_575  # under the header
 _CELL_CHARACTERS = 32_767

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TypeAlias
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -18,10 +17,10 @@ from wsi_core.text.indexed import Mentions
 from wsi_core.text.spelling import EDGE_ID, RARE_ID, REACH
 from wsi_core.text.vocabulary import Vocabulary
 
-WordKnowledge: TypeAlias = StoredModel | Vocabulary
+type WordKnowledge = StoredModel | Vocabulary
 """What lines are read with. A bare vocabulary has no vectors, and leaves words alone as clues."""
 
-Extra: TypeAlias = Callable[[Mentions], np.ndarray]
+type Extra = Callable[[Mentions], np.ndarray]
 """A further dense description, such as a language model's: a row for each mention."""
 
 COLUMNS = 2**20

@@ -4,7 +4,7 @@ Each takes a sequence of `Context`, or `Mentions`. `model` is the bundled one by
 """
 
 from collections.abc import Sequence
-from typing import Any, Self, TypeAlias
+from typing import Any, Self
 
 import numpy as np
 from scipy import sparse
@@ -19,7 +19,7 @@ from wsi_core.supervised import features, topology
 from wsi_core.text.indexed import Mentions
 from wsi_core.text.locating import locate
 
-Lines: TypeAlias = Sequence[Context] | Mentions
+type Lines = Sequence[Context] | Mentions
 
 
 class _LineTransformer(TransformerMixin, BaseEstimator):

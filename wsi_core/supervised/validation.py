@@ -3,7 +3,6 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
-from typing import TypeAlias
 
 import numpy as np
 from scipy.stats import binom
@@ -13,7 +12,7 @@ from wsi_core.hybrid.distances import Points
 from wsi_core.hybrid.folds import stratified_folds
 from wsi_core.progress import Progress, silent, tracked
 
-LowLevel: TypeAlias = Callable[[np.ndarray, np.ndarray], np.ndarray]
+type LowLevel = Callable[[np.ndarray, np.ndarray], np.ndarray]
 """From training and test rows to the test rows' probabilities of the classes seen in training."""
 
 _PARTS = 5

@@ -31,7 +31,7 @@ from wsi_core.tagging.rows import column_names, mention_table
 from wsi_core.tagging.tables import tag_tables
 from wsi_core.tagging.tagger import Tagger
 from wsi_core.text.targets import with_checked_targets
-from wsi_core.workers import start_workers
+from wsi_core.workers import Workers, start_workers
 
 _BATCH_CHARACTERS = 4_000_000
 _SLOW_BATCH_CHARACTERS = 200_000  # three seconds

@@ -7,7 +7,7 @@ from functools import cache
 from wsi_core.errors import MissingExtra
 from wsi_core.reading.documents import Annotation
 
-Segmenter = Callable[[str], Annotation]
+type Segmenter = Callable[[str], Annotation]
 
 _PIECE = re.compile(r"[^\s。\0\ud800-\udfff]{1,4000}")  # MeCab fails on very long input
 _HAN = re.compile("[\u3400-\u9fff\U00020000-\U000323af]")

@@ -44,7 +44,7 @@ def settle(
     for remaining in reversed(range(rounds)):
         nearest = scores.argmax(axis=1)
         sizes = np.bincount(nearest, minlength=len(origins))
-        kept = sizes >= min(fewest, sizes.max())
+        kept = sizes >= np.minimum(fewest, sizes.max())
         if not kept.all():
             origins, sums, nearest = origins[kept], sums[kept], scores[:, kept].argmax(axis=1)
         after = origins[nearest]
