@@ -31,6 +31,7 @@ def hub(monkeypatch, tmp_path):
         server.refuses = True
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{server.server_port}")
+        monkeypatch.setenv("HF_HUB_ETAG_TIMEOUT", "1500000000")
         monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path / "hub"))
         threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
         yield server

@@ -39,6 +39,7 @@ _COMMON_NAMES = {
     r"(cls\.predictions\.transform|lm_head)\.dense|vocab_transform": "gap_filler",
     r"cls\.predictions\.transform\.LayerNorm|(vocab_|lm_head\.)layer_norm": "gap_filler_norm",
 }
+_LONGEST_WAIT = 86_400  # seconds
 _REMEDY = f"Use one of {', '.join(SHORT_NAMES)}, or another BERT-like model"
 
 
@@ -59,8 +60,10 @@ class Checkpoint:
 def download(name: str) -> Path:
     """The folder that holds a Hugging Face model's files."""
     require_hub()
-    from huggingface_hub import errors, hf_hub_download
+    from huggingface_hub import constants, errors, hf_hub_download
 
+    # Mirrors advise a wait of decades, which overflows the client's own sockets.
+    constants.HF_HUB_ETAG_TIMEOUT = min(constants.HF_HUB_ETAG_TIMEOUT, _LONGEST_WAIT)
     is_here = is_downloaded(name)
     try:
         for file in FILES:

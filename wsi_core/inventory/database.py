@@ -32,7 +32,7 @@ def transaction(*, write: bool = False) -> Iterator[sqlite3.Connection]:
     on_disk = path if write or path.exists() else None  # reading creates no file
     try:
         place = on_disk or ":memory:"
-        with closing(sqlite3.connect(place, _WAIT_SECONDS, isolation_level=None)) as db:
+        with closing(sqlite3.connect(place, timeout=_WAIT_SECONDS, isolation_level=None)) as db:
             if inventories_version(db) < INVENTORIES.version:
                 if on_disk and not os.access(path, os.W_OK):  # it can still be read, in memory
                     db.deserialize(path.read_bytes())
