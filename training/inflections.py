@@ -230,7 +230,7 @@ def _fitted(
     rows: list[dict[object, float]], labels: list[bool], weights: list[float]
 ) -> dict[object, float]:
     columns = DictVectorizer(sort=False)
-    model = LogisticRegression(C=_INVERSE_PENALTY, fit_intercept=False, max_iter=1000)
+    model = LogisticRegression(alpha=1 / _INVERSE_PENALTY, fit_intercept=False, max_iter=1000)
     model.fit(columns.fit_transform(rows), labels, weights)
     return dict(zip(columns.feature_names_, model.coef_[0].tolist(), strict=True))
 

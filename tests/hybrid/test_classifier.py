@@ -119,7 +119,7 @@ def test_self_training_equals_refitting_by_hand(container):
 
 def test_cross_validation_raises_compliance_only_when_it_helps():
     toy = paper_toy()
-    blind = LogisticRegression(C=1e-9)
+    blind = LogisticRegression(alpha=1e9)
     assert HybridClassifier(blind, "auto", radius=0.04).fit(toy.points, toy.labels).compliance_ > 0
     assert HybridClassifier(GaussianNB(), "auto").fit(X[:100], Y[:100]).compliance_ == 0
 

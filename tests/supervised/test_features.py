@@ -41,7 +41,7 @@ def test_a_line_without_its_target_is_named(model):
 )
 def test_transformers_separate_senses_in_a_pipeline(model, merged, name):
     features = getattr(transformers, name)(model)
-    pipeline = make_pipeline(features, HybridClassifier(LogisticRegression(C=100), 0.1))
+    pipeline = make_pipeline(features, HybridClassifier(LogisticRegression(alpha=0.01), 0.1))
     assert cross_val_score(pipeline, merged, [c.label for c in merged], cv=3).mean() > 0.85
 
 

@@ -23,7 +23,7 @@ def test_calibration_is_logistic_regression_once_there_are_many_answers():
     random = np.random.default_rng(0)
     odds = random.normal(1, 2, 20_000)
     right = random.random(len(odds)) < expit(0.5 * odds - 0.4)
-    reference = LogisticRegression(C=1e6).fit(odds[:, None], right)
+    reference = LogisticRegression(alpha=1e-6).fit(odds[:, None], right)
     found = Calibration.fit(expit(odds), right)(expit(odds))
     assert found == pytest.approx(reference.predict_proba(odds[:, None])[:, 1], abs=0.01)
 
