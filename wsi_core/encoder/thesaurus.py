@@ -5,11 +5,12 @@
 
 import re
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 
 import numpy as np
 
 from wsi_core.encoder.names import BUNDLED, SHIPPED
+from wsi_core.encoder.word_classes import NOUN_INDEX
 from wsi_core.numeric import unit
 from wsi_core.storage.arrays import load_array
 from wsi_core.storage.files import read_json
@@ -38,8 +39,7 @@ class Thesaurus:
             return [[] for _ in senses]
         cosines = unit(senses) @ self.vectors[start:end].T
         scores = cosines + self.bonuses[start:end]
-        stems = tuple(part[:_STEM].lower() for part in re.findall(r"\w{3,}", word)) or (word,)
-        opposites, found = self.opposites.get(word, "").split(), []
+        stems, opposites, found = _stems(word), self.opposites.get(word, "").split(), []
         for row, nearest in enumerate(np.argpartition(-scores, _NEAREST, axis=1)[:, :_NEAREST]):
             nearest = nearest[np.argsort(-scores[row, nearest], kind="stable")]
             chosen: dict[str, str] = {}
@@ -53,6 +53,32 @@ class Thesaurus:
                     chosen.setdefault(other[:_STEM], other)
             found.append(list(chosen.values())[:SYNONYMS])
         return found
+
+    def overlaps(
+        self, word: str, senses: np.ndarray, word_class: int, breadth: float
+    ) -> np.ndarray:
+        """(senses, senses), from 0 to 1: how far the same other words could stand for both.
+
+        Where senses lie thick, as among units or instruments, a short step leads to other words.
+        `breadth` is the fall in cosine over which a word counts e times less.
+        """
+        start, end = self.bounds[word_class : word_class + 2]
+        if end - start <= _NEAREST:  # a name is likest to a noun
+            start, end = self.bounds[NOUN_INDEX : NOUN_INDEX + 2]
+        weights = unit(senses) / np.float32(breadth) @ self.vectors[start:end].T
+        np.exp(weights, out=weights)
+        weights[:, np.isin(self._beginnings[start:end], _stems(word))] = 0
+        products = weights @ weights.T
+        lengths = np.sqrt(products.diagonal())
+        return products / np.outer(lengths, lengths)
+
+    @cached_property
+    def _beginnings(self) -> np.ndarray:
+        return np.array(self.words, f"U{_STEM}")
+
+
+def _stems(word: str) -> tuple[str, ...]:
+    return tuple(part[:_STEM].lower() for part in re.findall(r"\w{3,}", word)) or (word.lower(),)
 
 
 def _is_negation(word: str, other: str) -> bool:

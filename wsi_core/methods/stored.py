@@ -120,12 +120,16 @@ class StoredModel:
         return self.contents.report
 
     def forest_of(self, method: Method) -> Forest | None:
-        """Every word's tree, if `grow_trees` has run with the method as it is today."""
+        """Every word's tree, if `grow_trees` has run with the method as it is today.
+
+        A packed model has no texts to grow them again, so earlier ones serve while they can.
+        """
         is_there = method.stores_trees and trees_folder(self.contents.data, method.name).is_dir()
         if is_there and method not in self._forests:
             with _damage_explained(self.path):
                 stored = self.contents.load_forest(method.name)
-            if stored.recipe == recipe_of(method):
+            is_only_copy = not self.provenance.is_at_hand and method.can_sort_into(stored.recipe)
+            if is_only_copy or stored.recipe == recipe_of(method):
                 self._forests[method] = stored
         return self._forests.get(method)
 

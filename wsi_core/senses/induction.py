@@ -48,6 +48,10 @@ class Method(Protocol):
         """The vectors that it gives to the words of a context."""
         return SenseVectors.of_words(self.space.vectors)
 
+    def can_sort_into(self, recipe: dict[str, Any]) -> bool:
+        """Whether it describes mentions as the method that grew some stored trees did."""
+        return recipe == recipe_of(self)
+
     def prepare(self, mentions: Mentions, progress: Progress, word: str) -> None:
         """Do the slow part of `describe`, if there is one, in view of the user."""
         return

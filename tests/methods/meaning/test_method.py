@@ -252,6 +252,11 @@ def test_a_packed_model_has_true_counts_and_phrases_but_no_text(
     stored = b"".join(path.read_bytes() for path in small.path.rglob("*") if path.is_file())
     assert b"central bank" in stored and b"on the bank of the river" not in stored
 
+    assert with_settings(wsi_core.load(small.path), ambiguous=0.9).forest
+    assert not with_settings(wsi_core.load(small.path), topics=0.1).forest
+    whole.grow_trees(workers=1)
+    assert not with_settings(wsi_core.load(whole.path), ambiguous=0.9).forest
+
     pack(whole, tmp_path / "small", words=5)
     assert wsi_core.load(tmp_path / "small").vocabulary.words() == small.vocabulary.words()
 

@@ -6,6 +6,8 @@ from itertools import pairwise
 
 import numpy as np
 
+from wsi_core.encoder.sentences import DIMENSIONS
+from wsi_core.encoder.thesaurus import thesaurus
 from wsi_core.encoder.word_classes import NAME_INDEX
 from wsi_core.methods.kinship import merged, relative_density, suggest_k
 from wsi_core.methods.meaning.settings import MeaningSettings
@@ -32,7 +34,7 @@ class Branch:
     topics: np.ndarray
     sums: np.ndarray  # of each leaf's vectors
     sizes: np.ndarray
-    edges: np.ndarray  # (leaves, leaves): the sums of their mentions' cosines
+    edges: np.ndarray  # (leaves, leaves): the sums of their mentions' edges
     is_shaky: np.ndarray  # such a leaf hardly counts against a merge
 
     @classmethod
@@ -43,9 +45,10 @@ class Branch:
         topics: np.ndarray,
         members: np.ndarray,
         vectors: np.ndarray,
+        edges: np.ndarray,
     ) -> "Branch":
         sums, sizes = members @ vectors, members.sum(axis=1)
-        edges = sums @ sums.T - np.diag(sizes)
+        edges = members @ edges @ members.T
         return cls(word_class, settings, topics, sums, sizes, edges, np.zeros(len(sizes), bool))
 
     @cached_property
@@ -65,10 +68,29 @@ class Branch:
         return suggest_k(self.hierarchy[1], int(self.sizes.sum()), self.settings)
 
 
+def mention_edges(
+    vectors: np.ndarray, chances: np.ndarray, word: str, settings: MeaningSettings
+) -> np.ndarray:
+    """(mentions, mentions): how far the same words could replace both, plus a little cosine.
+
+    Two of different word classes have only the latter, and a mention has no edge to itself.
+    """
+    classes, edges = _classes(chances, settings), settings.plain_cosine * (vectors @ vectors.T)
+    for word_class in np.unique(classes).tolist():
+        rows = np.flatnonzero(classes == word_class)
+        shared = thesaurus().overlaps(
+            word, vectors[rows, :DIMENSIONS], word_class, settings.breadth
+        )
+        edges[np.ix_(rows, rows)] += (1 - settings.plain_cosine) * shared
+    np.fill_diagonal(edges, 0)
+    return edges
+
+
 def grow_branches(
     vectors: np.ndarray,
     chances: np.ndarray,
     affinities: np.ndarray,
+    edges: np.ndarray,
     own_topics: np.ndarray,
     settings: MeaningSettings,
 ) -> list[Branch]:
@@ -89,7 +111,8 @@ def grow_branches(
             own = replace(own, most_suggested=most, leaves=min(own.leaves, 2 * most))
         rows = classes == word_class
         topics, members = _leaves(vectors[rows], affinities[rows], own_topics, own)
-        branches.append(Branch.of(word_class, own, topics, members, vectors[rows]))
+        within = edges[np.ix_(rows, rows)]
+        branches.append(Branch.of(word_class, own, topics, members, vectors[rows], within))
     return branches
 
 

@@ -1,7 +1,7 @@
 """Describing a mention by the encoder and by its topics, and growing a tree from that."""
 
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -11,7 +11,13 @@ from wsi_core.dive.sense_vectors import leaning_vectors
 from wsi_core.dive.space import Space
 from wsi_core.encoder.sentences import DIMENSIONS, class_chances, sense_vectors
 from wsi_core.encoder.word_classes import NAME_INDEX, NOUN_INDEX, VERB_INDEX, WORD_CLASSES
-from wsi_core.methods.meaning.branches import Branch, grow_branches, joined, judged_tree
+from wsi_core.methods.meaning.branches import (
+    Branch,
+    grow_branches,
+    joined,
+    judged_tree,
+    mention_edges,
+)
 from wsi_core.methods.meaning.reading import read, store_readings
 from wsi_core.methods.meaning.sampling import sample_of, sample_size
 from wsi_core.methods.meaning.settings import MeaningSettings
@@ -29,6 +35,7 @@ from wsi_core.text.sentences import has_capital
 from wsi_core.text.spelling import RARE_ID, REACH, are_words
 from wsi_core.workers import Workers
 
+_DESCRIBING = "revision", "topics", "class_weight"  # the settings that a description depends on
 _FLOOR = 0.005  # under any word class's chance
 _NOUN_OR_NAME = 0.15  # the chance of either that the other gets, since they shade into each other
 _PLAUSIBLE = 0.1  # a word class's chance, against the likeliest's
@@ -52,6 +59,9 @@ class Meaning(Method):
 
     def describe(self, mentions: Mentions) -> np.ndarray:
         return self._described(self._views(mentions), mentions)
+
+    def can_sort_into(self, recipe: dict[str, Any]) -> bool:
+        return all(recipe["settings"].get(n) == getattr(self.settings, n) for n in _DESCRIBING)
 
     def _views(self, mentions: Mentions) -> Views:
         """A phrase is the mean of its content words. It is a verb, or else as its last word."""
@@ -123,9 +133,11 @@ class Meaning(Method):
         views = self._views(sample)
         topics = relevant_topics(self.space.dive[headword.rarest])
         affinities = context_topics(self.space, views.subjects)
+        word = own_words(headword, self.space.vocabulary)
+        edges = mention_edges(views.vectors, views.chances, word, settings)
 
         def grow(rows: np.ndarray | slice) -> list[Branch]:
-            own = views.vectors[rows], views.chances[rows], affinities[rows]
+            own = views.vectors[rows], views.chances[rows], affinities[rows], edges[rows][:, rows]
             return grow_branches(*own, topics, settings)
 
         def replica(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -136,7 +148,7 @@ class Meaning(Method):
             weights = np.ones(len(sample), np.float32)
             replicas = Replicas.grow(replica, views.vectors, weights, sample.passages, len(sample))
         tree = (
-            judged_tree(branches, own_words(headword, self.space.vocabulary), replicas, settings)
+            judged_tree(branches, word, replicas, settings)
             if replicas
             else joined(branches, settings)
         )
