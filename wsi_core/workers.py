@@ -17,6 +17,7 @@ from wsi_core.interpreter import tune_interpreter
 
 _CONNECT_SECONDS = 4
 _TASKS_ON_A_CLUSTER = 32
+_BYTES_A_PROCESS = 800_000_000  # a laptop may have more cores than it has memory for
 
 
 @dataclass(frozen=True)
@@ -64,9 +65,12 @@ class Workers:
     def _processes[Task, Result](
         work: Callable[[Task], Result], tasks: Iterable[Task], count: int, ahead: int
     ) -> Iterator[Result]:
+        import psutil
+
         # Unlike multiprocessing, loky does not run the calling script again in each process.
         from joblib.externals.loky import ProcessPoolExecutor
 
+        count = min(count, 1 + psutil.virtual_memory().available // _BYTES_A_PROCESS)
         alone = {"LOKY_MAX_CPU_COUNT": "1"}  # or each would start a thread on every core
         pool = ProcessPoolExecutor(count, initializer=_follow, initargs=(os.getpid(),), env=alone)
         try:
