@@ -21,14 +21,17 @@ from wsi_core.workers import Workers
 
 _TASK_MENTIONS = 400_000
 _TASK_WORDS = 1000
+_MAPPED_WORDS = 6  # after so many, the corpus is mapped anew, or all of it would become resident
 
 
 def _grow_shard(words: np.ndarray, data: Path, kind: Any, settings: Any, work: Path) -> Path:
     shard = work / str(words[0])
     if not shard.is_dir():  # else a stopped run left it
-        space, corpus = Space.load(data / "space"), Corpus.load(data / "corpus")
+        space = Space.load(data / "space")
         method, trees, sorted_mentions = kind(space, settings), [], []
-        for word in words.tolist():
+        for place, word in enumerate(words.tolist()):
+            if not place or (method.is_slow and place % _MAPPED_WORDS == 0):
+                corpus = Corpus.load(data / "corpus")
             mentions = corpus.mentions(word)
             grown = method.induce_stored(Headword.of_term(space.vocabulary, word), mentions)
             own = np.full((2, len(mentions)), UNREAD, np.uint8)
