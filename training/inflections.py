@@ -38,7 +38,7 @@ _SEMCOR_WEIGHT = 0.3  # it calls more participles adjectives than the treebank d
 _LEAST_SHARE = 0.01  # of a form's uses, for a lemma to be a reading of it
 _UNSEEN = 0.2  # the uses that a reading counts as having in WordNet alone
 _FORM_SCALE = 1.5  # raising it lets a form's own odds stray further from its counts
-_INVERSE_PENALTY = 0.4
+_PENALTY = 2.5
 
 
 class Use(NamedTuple):
@@ -230,7 +230,7 @@ def _fitted(
     rows: list[dict[object, float]], labels: list[bool], weights: list[float]
 ) -> dict[object, float]:
     columns = DictVectorizer(sort=False)
-    model = LogisticRegression(alpha=1 / _INVERSE_PENALTY, fit_intercept=False, max_iter=1000)
+    model = LogisticRegression(alpha=_PENALTY, fit_intercept=False, max_iter=1000)
     model.fit(columns.fit_transform(rows), labels, weights)
     return dict(zip(columns.feature_names_, model.coef_[0].tolist(), strict=True))
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from wsi_core.encoder.names import BUNDLED, SHIPPED
 from wsi_core.encoder.word_classes import NOUN_INDEX
-from wsi_core.numeric import unit
+from wsi_core.numeric import cosines, unit
 from wsi_core.storage.arrays import load_array
 from wsi_core.storage.files import read_json
 
@@ -37,13 +37,13 @@ class Thesaurus:
         start, end = self.bounds[word_class : word_class + 2]
         if end - start <= _NEAREST:
             return [[] for _ in senses]
-        cosines = unit(senses) @ self.vectors[start:end].T
-        scores = cosines + self.bonuses[start:end]
+        likeness = unit(senses) @ self.vectors[start:end].T
+        scores = likeness + self.bonuses[start:end]
         stems, opposites, found = _stems(word), self.opposites.get(word, "").split(), []
         for row, nearest in enumerate(np.argpartition(-scores, _NEAREST, axis=1)[:, :_NEAREST]):
             nearest = nearest[np.argsort(-scores[row, nearest], kind="stable")]
             chosen: dict[str, str] = {}
-            for at in nearest[cosines[row, nearest] >= _LEAST_COSINE].tolist():
+            for at in nearest[likeness[row, nearest] >= _LEAST_COSINE].tolist():
                 other = self.words[start + at]
                 if (
                     not other.startswith(stems)
@@ -68,9 +68,7 @@ class Thesaurus:
         weights = unit(senses) / np.float32(breadth) @ self.vectors[start:end].T
         np.exp(weights, out=weights)
         weights[:, np.isin(self._beginnings[start:end], _stems(word))] = 0
-        products = weights @ weights.T
-        lengths = np.sqrt(products.diagonal())
-        return products / np.outer(lengths, lengths)
+        return cosines(weights)
 
     @cached_property
     def _beginnings(self) -> np.ndarray:

@@ -128,8 +128,11 @@ class StoredModel:
         if is_there and method not in self._forests:
             with _damage_explained(self.path):
                 stored = self.contents.load_forest(method.name)
-            is_only_copy = not self.provenance.is_at_hand and method.can_sort_into(stored.recipe)
-            if is_only_copy or stored.recipe == recipe_of(method):
+            if self.provenance.is_at_hand:
+                is_usable = stored.recipe == recipe_of(method)
+            else:
+                is_usable = method.can_sort_into(stored.recipe)
+            if is_usable:
                 self._forests[method] = stored
         return self._forests.get(method)
 
